@@ -1,0 +1,1 @@
+"""Outcomes, curves, Kaplan–Meier and the protocols that the other layers share."""

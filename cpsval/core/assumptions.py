@@ -1,0 +1,19 @@
+"""The facts that a scenario can have. A method states its claims in these terms, and expectations follow from them."""
+
+FACTS = {
+    "no_censoring": "nothing is censored",
+    "heavy_censoring": "at least 45% of rows are censored",
+    "independent_censoring": "censoring is independent of the event time and the covariates",
+    "ignorable_censoring": "censoring is independent of the event time given the covariates",
+    "full_follow_up": "in every tenth of the risk range, at least a quarter of subjects would stay uncensored up to "
+    "the time by which 95% have had the event",
+    "continuous_times": "event times are continuous and finite",
+    "tied_times": "event times are heavily tied",
+    "true_model": "the base model is the true law",
+    "shared_model_error": "the base model is right, or wrong in the same way for everyone",
+    "smooth_model": "the base model's curves are continuous and fall strictly to 0",
+    "overfitted_model": "the base model memorises its training rows",
+    "true_censoring_model": "the censoring model is the true law",
+    "small_calibration": "there are at most 50 calibration rows",
+    "large_calibration": "there are at least 1,000 calibration rows",
+}

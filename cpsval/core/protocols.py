@@ -1,0 +1,48 @@
+"""What passes between a study and a method. Methods inherit nothing: these types only describe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+
+from cpsval.core.curves import Curves
+from cpsval.kernels.compile import Bools, Floats
+
+Tail = Literal["upper", "lower"]
+
+# What a method may ask for, in `needs`, beyond ordinary right-censored data.
+NEEDS = {
+    "censoring_times": "needs everyone's censoring time",
+    "true_censoring": "needs the true censoring law",
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Right-censored rows. A method with `batched = True` gets a leading axis of replicates on each array."""
+
+    X: Floats
+    time: Floats
+    event: Bools
+    censoring_time: Floats | None = None  # only for a method that needs "censoring_times"
+
+
+class SurvivalModel(Protocol):
+    """A fitted base model. `X` is (..., covariates); curves come flattened over the leading axes."""
+
+    def score(self, X: Floats) -> Floats:
+        """One number per subject, higher for later events, in the shape X.shape[:-1]."""
+
+    def curves(self, X: Floats) -> Curves: ...
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is fixed throughout a scenario. A method's optional `prepare(setting)` gets it once, before any `fit`."""
+
+    train: Sample  # the rows on which the models below were fitted
+    model: SurvivalModel
+    censoring_model: Callable[[Floats], Curves]  # the scenario's estimate of P(C > t | x)
+    true_censoring: Callable[[Floats], Curves] | None  # only for a method that needs "true_censoring"
+    rng: np.random.Generator

@@ -1,0 +1,52 @@
+"""The one compile policy.
+
+Kernels are serial and release the GIL, so they are safe after `fork` and from threads. There is no `fastmath`, which
+would drop ∞ and NaN. A kernel that calls one from another file imports it by name: `from ... import callee`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numba.extending import is_jitted
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
+
+# Probabilities compare with this slack, so that rounding cannot move a curve that lands exactly on a level.
+ROUNDING = 16 * float(np.finfo(np.float64).eps)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first call, with a disk cache wherever one can be written."""
+    # Numba names cache files after __qualname__ and watches only the function's own file.
+    function.__qualname__ += f"_{_fingerprint(function)}"
+    try:
+        return cast(Function, njit(function, nogil=True, error_model="numpy", cache=True))
+    except RuntimeError:  # no writable cache folder
+        return cast(Function, njit(function, nogil=True, error_model="numpy"))
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """Changes with this policy, the function's file, and every file whose kernels that file imports."""
+    imported = [
+        value.py_func.__qualname__
+        for value in function.__globals__.values()
+        if is_jitted(value) and value.py_func.__module__ != function.__module__
+    ]
+    parts = [_file_digest(__file__), _file_digest(function.__code__.co_filename), *imported]
+    return sha256(" ".join(parts).encode()).hexdigest()[:10]
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return sha256(Path(path).read_bytes()).hexdigest()

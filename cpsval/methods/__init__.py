@@ -1,0 +1,1 @@
+"""Conformal methods, their adapters, and the negative controls."""

@@ -1,0 +1,186 @@
+"""Mondrian conformal predictive systems for censored data (Boström, Linusson and Vesterberg, COPA 2023)."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import MAX_ROWS, as_times, as_vector, check_aligned, check_confidence, check_count, index_of
+from cpsval.core.curves import Curves
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.outcomes import check_outcomes
+from cpsval.core.product_limit import ProductLimit, StratumCurves
+from cpsval.core.protocols import Sample, Setting, Tail
+from cpsval.kernels.binning import assign_bins
+from cpsval.kernels.compile import Bools, Floats, Ints
+from cpsval.methods.curve_predictor import CurvePredictor
+
+Binning = Literal["exact", "paper"]
+BinCount = int | Literal["auto"]
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Equal-depth bins of one calibration set, or of a batch along the leading axis."""
+
+    thresholds: Floats  # (calibration sets, bins − 1)
+    exact: bool
+
+    @classmethod
+    def of(cls, score: Floats, n_bins: BinCount, binning: Binning) -> Self:
+        rows = score.shape[-1]
+        # About 100 rows make a 99% bound possible; past 1,000 rows the bins grow too, so that the curves converge.
+        count = max(1, min(rows // 100, round(rows ** (2 / 3) / 10))) if n_bins == "auto" else min(n_bins, rows)
+        earlier = np.arange(1, count)
+        last_ranks = earlier * (rows // count) + np.minimum(earlier, rows % count) - 1
+        ordered = np.sort(score) if count > 1 else score
+        return cls(ordered.reshape(-1, rows).take(last_ranks, axis=1), binning == "exact")
+
+    @property
+    def per_set(self) -> int:
+        return self.thresholds.shape[1] * (2 if self.exact else 1) + 1
+
+    def assign(self, score: Floats) -> Ints:
+        """Each score's stratum, numbered through the batch."""
+        return assign_bins(self.thresholds, score.reshape(len(self.thresholds), -1), self.exact).reshape(score.shape)
+
+    def tabulate(self, score: Floats, time: Floats, event: Bools, *, plus_one: bool = True) -> ProductLimit:
+        if self.per_set == 1:
+            return ProductLimit.by_row(time, event, plus_one=plus_one)
+        n_strata = len(self.thresholds) * self.per_set
+        return ProductLimit.by_stratum(time, event, self.assign(score), n_strata, plus_one=plus_one)
+
+
+def conformal_p_value(
+    table: ProductLimit, stratum: Ints, time: Floats, tail: Tail, rng: np.random.Generator | None = None
+) -> Floats:
+    """The p-value of each time in its stratum's +1 curve, smoothed if `rng` is given."""
+    before, after = table.conformal_steps(stratum, time)
+    if rng is not None:
+        before = after = before - rng.random(time.shape) * (before - after)
+    return before if tail == "upper" else 1.0 - after
+
+
+class MondrianCurves(StratumCurves):
+    """+1 curves. They are conservative for late events only, so lower bounds come from the lower p-value."""
+
+    def lower_bound(self, confidence: float = 0.9) -> Floats:
+        return self.table.lower_bounds(np.array([check_confidence(confidence)]))[self.stratum, 0]
+
+
+def _check_options(n_bins: BinCount, binning: Binning) -> None:
+    if n_bins != "auto":
+        check_count('n_bins, unless "auto",', n_bins, 1, MAX_ROWS)
+    check_choice("binning", binning, ("exact", "paper"))
+
+
+class MondrianCPS:
+    """Puts subjects into equal-depth bins by a model's score, and fits a +1 Kaplan–Meier curve in each.
+
+    P-values and bounds are valid at every sample size when rows are i.i.d. and censoring is independent of the event
+    time within a bin. `binning="exact"` makes each threshold value a bin of its own, which that promise needs;
+    `"paper"` leaves a threshold in the bin below it.
+    """
+
+    def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact", random_state: Any = 0) -> None:
+        _check_options(n_bins, binning)
+        self.n_bins, self.binning, self.random_state = n_bins, binning, random_state
+
+    def fit(self, score: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
+        """Calibrate on rows that the scoring model has not seen."""
+        scores = as_vector("score", score)
+        times, events = check_outcomes(time, event, score=score)
+        self.bins_ = Bins.of(scores, self.n_bins, self.binning)
+        self.table_ = self.bins_.tabulate(scores, times, events)
+        self._rng = np.random.default_rng(self.random_state)
+        return self
+
+    def groups(self, score: ArrayLike) -> Ints:
+        """The bin of each score."""
+        if not hasattr(self, "table_"):
+            raise InputError("This MondrianCPS is not fitted. Call fit(score, time, event) first.")
+        return self.bins_.assign(as_vector("score", score))
+
+    def p_value(self, score: ArrayLike, time: ArrayLike, tail: Tail = "upper", smooth: bool = False) -> Floats:
+        """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
+
+        `time` is one per subject or one for all, and may be ∞. Smoothed p-values are random and exactly uniform.
+        """
+        check_choice("tail", tail, ("upper", "lower"))
+        stratum, times = self.groups(score), as_times("time", time)
+        if np.ndim(time) == 0:
+            times = np.repeat(times, len(stratum))
+        else:
+            check_aligned(score=score, time=time)
+        return conformal_p_value(self.table_, stratum, times, tail, self._rng if smooth else None)
+
+    def predict(self, score: ArrayLike) -> Curves:
+        """Each subject's survival curve: that of its bin."""
+        stratum = self.groups(score)
+        curves = MondrianCurves(self.table_, stratum)
+        curves.index = index_of(score)
+        return curves
+
+    def lower_bound(self, score: ArrayLike, confidence: float = 0.9) -> Floats:
+        """A time L with P(T ≥ L) ≥ confidence. It is 0 where the bin is too small."""
+        return self.predict(score).lower_bound(confidence)
+
+    def upper_bound(self, score: ArrayLike, confidence: float = 0.9) -> Floats:
+        """A time U with P(T ≤ U) ≥ confidence. It is ∞ where the bin's curve never falls far enough."""
+        return self.predict(score).upper_bound(confidence)
+
+    def restricted_mean(self, score: ArrayLike, horizon: float) -> Floats:
+        """The area under each subject's curve up to `horizon`."""
+        return self.predict(score).restricted_mean(horizon)
+
+    def __repr__(self) -> str:
+        return f"MondrianCPS(n_bins={self.n_bins!r}, binning={self.binning!r}, random_state={self.random_state!r})"
+
+
+class MondrianPredictor(CurvePredictor):
+    """A batch of fitted systems behind the plug-in protocol."""
+
+    def __init__(self, method: "MondrianMethod", bins: Bins, table: ProductLimit, rng: np.random.Generator) -> None:
+        super().__init__(lambda X: table.curves(bins.assign(method.score(X))))
+        self.bins, self.table, self.rng = bins, table, rng
+
+    def stratum(self, X: Floats) -> Ints:
+        curves = self.curves(X)
+        assert isinstance(curves, StratumCurves)
+        return curves.stratum.reshape(X.shape[:-1])
+
+    def groups(self, X: Floats) -> Ints:
+        return self.stratum(X) % self.bins.per_set
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return conformal_p_value(self.table, self.stratum(X), time, tail)
+
+    def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
+        return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng)
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        bounds = self.table.lower_bounds(np.atleast_1d(confidence)).take(self.stratum(X), axis=0)
+        return bounds.reshape(X.shape[:-1] + np.shape(confidence))
+
+
+class MondrianMethod:
+    """Censored Mondrian CPS on the base model's score."""
+
+    batched = True
+    predictor: type[MondrianPredictor] = MondrianPredictor
+
+    def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact") -> None:
+        _check_options(n_bins, binning)
+        self.n_bins, self.binning = n_bins, binning
+
+    def prepare(self, setting: Setting) -> None:
+        self.score = setting.model.score
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> MondrianPredictor:
+        score = self.score(calibration.X)
+        bins = Bins.of(score, self.n_bins, self.binning)
+        return self.predictor(self, bins, self.tabulate(bins, score, calibration), rng)
+
+    def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
+        return bins.tabulate(score, calibration.time, calibration.event)

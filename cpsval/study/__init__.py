@@ -1,0 +1,1 @@
+"""Studies: their specification, plan, runner and stored results."""

@@ -1,0 +1,182 @@
+"""The stored results of a study: `results.json`. Reports are made from these alone."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT = 1
+
+Verdict = Literal["holds", "violated", "inconclusive", "not_applicable"]
+Expectation = Literal["holds", "violated"]
+Outcome = Literal["met", "failed", "undecided"]
+ClaimKind = Literal["finite_sample", "asymptotic", "every_sample"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Measured(Record):
+    """A mean over replicates with its Monte Carlo standard error."""
+
+    mean: float
+    error: float
+
+
+class Band(Record):
+    """Observed rate minus nominal level, at each level, with a simultaneous band: an ECDF-difference plot."""
+
+    group: str | None = None  # for a conditional claim, the worst group, which this band shows
+    levels: list[float]
+    estimate: list[float]
+    low: list[float]
+    high: list[float]
+
+
+class Incident(Record):
+    """The first replicate in which something went wrong. `cpsval replay` reruns it."""
+
+    replicate: int
+    message: str
+    data: dict[str, list[float | str]] = {}  # a counterexample's numbers; ∞ is stored as "inf"
+
+
+class Check(Record):
+    """One claim of one method in one scenario."""
+
+    method: str
+    scenario: str
+    claim: str
+    expected: Expectation | None
+    verdict: Verdict
+    # The excess: the largest error over levels and groups. An every-sample claim has the share of replicates with a
+    # counterexample here, and no interval.
+    estimate: float | None
+    interval: tuple[float, float] | None
+    replicates: int
+    failures: int  # replicates in which the method raised or returned NaN
+    kind: ClaimKind  # a method may make asymptotically a claim that others make at every sample size
+    tolerance: float | None = None
+    why: str = ""  # the reason for the expectation
+    note: str = ""  # which output is missing, or how many more replicates would decide
+    band: Band | None = None
+    counterexample: Incident | None = None
+    failure: Incident | None = None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How this check bears on the exit status; None if it only describes."""
+        if self.failures:
+            return "failed"
+        if self.expected is None:
+            return None
+        if self.verdict == "inconclusive":
+            return "undecided"
+        return "met" if self.verdict == self.expected else "failed"
+
+
+class Spread(Record):
+    """Percentiles of coverage across calibration sets."""
+
+    p05: float
+    p50: float
+    p95: float
+    exact: bool  # from the true law; otherwise from drawn test rows, whose noise widens the spread
+
+
+class Sharpness(Record):
+    """How informative a method is in a scenario. Bounds are at 90%. `MEASURES` describes the keys."""
+
+    method: str
+    scenario: str
+    replicates: int
+    measures: dict[str, Measured]
+    versus_baseline: dict[str, Measured] = {}  # paired differences from the study's baseline method
+    coverage_spread: Spread | None = None
+    seconds_per_replicate: float  # to fit and to give the outputs above
+
+
+MEASURES = {
+    "coverage": "Coverage of the 90% lower bound",
+    "upper_coverage": "Coverage of the 90% upper bound",
+    "mean_bound": "Mean 90% lower bound",
+    "bound_ratio": "Mean 90% lower bound, relative to the oracle's (1 is ideal)",
+    "trivial_bounds": "Share of lower bounds that are 0",
+    "trivial_upper_bounds": "Share of upper bounds that are ∞",
+    "pinball_loss": "Pinball loss of the lower bound, a proper score (lower is better)",
+    "brier_score": "Brier score of the curves on true times, a proper score (lower is better)",
+    "mean_p_value": "Mean p-value of the true time (0.5 is sharp, 1 says nothing)",
+    "effective_sample_size": "Effective number of calibration rows under the method's weights",
+}
+
+
+class ClaimInfo(Record):
+    name: str
+    title: str
+    statement: str  # one sentence
+    two_sided: bool
+
+
+class MethodInfo(Record):
+    name: str
+    description: str
+    control: bool = False  # a negative control: wrong on purpose
+    needs: list[str] = []  # labels such as "needs everyone's censoring time"
+    contract: list[str] = []  # breaches of the plug-in contract; a method with any is not simulated
+
+
+class ScenarioInfo(Record):
+    name: str
+    description: str
+    facts: list[str]  # keys of `cpsval.core.assumptions.FACTS`
+    censored: Measured  # the share of censored rows
+    n_calibration: int
+    n_test: int
+
+
+class BreakingPoint(Record):
+    """Where along a sweep a 90% bound's coverage first drops below 89%, by linear interpolation."""
+
+    method: str
+    bound: Literal["lower", "upper"]
+    value: float | None  # None if it never does
+    # The same for coverage two standard errors lower, and higher.
+    earliest: float | None
+    latest: float | None
+
+
+class Sweep(Record):
+    """Scenarios or methods that differ in one parameter. `members[i]` has `values[i]`."""
+
+    name: str
+    over: Literal["scenario", "method"]
+    parameter: str
+    values: list[float | str]
+    members: list[str]
+    breaking_points: list[BreakingPoint] = []
+
+
+class Results(Record):
+    format: Literal[1] = 1
+    seed: int
+    provenance: dict[str, Any]  # versions, platform, workers and seconds
+    name: str
+    description: str
+    complete: bool  # False if a time budget stopped the run
+    false_alarm_budget: float
+    baseline: str | None = None
+    study: dict[str, Any]  # the study as it was run, from which `cpsval replay` rebuilds it
+    claims: list[ClaimInfo]
+    methods: list[MethodInfo]
+    scenarios: list[ScenarioInfo]
+    checks: list[Check]
+    sharpness: list[Sharpness] = []
+    sweeps: list[Sweep] = []
+
+    @property
+    def exit_status(self) -> int:
+        """0 if all is as expected, 1 if an expectation failed, 3 if one is undecided or the run is incomplete."""
+        outcomes = {check.outcome for check in self.checks}
+        if "failed" in outcomes or any(method.contract for method in self.methods):
+            return 1
+        return 3 if "undecided" in outcomes or not self.complete else 0
