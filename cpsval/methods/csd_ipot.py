@@ -1,0 +1,84 @@
+"""CSD-iPOT (Qi, Yu and Greiner, NeurIPS 2024)."""
+
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.curves import Curves, check_curves
+from cpsval.core.errors import InputError
+from cpsval.core.outcomes import check_outcomes
+from cpsval.core.pooled_scores import pooled_quantiles
+from cpsval.core.protocols import Sample, Setting
+from cpsval.kernels.compile import Bools, Floats
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mapped_curves import MappedCurves, check_repeats, even_levels, set_of_each
+
+
+class CSDiPOT:
+    """Recalibrates curves by one rising map g, fitted to the survival probabilities at the observed times.
+
+    A censored row counts as `repeats` scores spread evenly below its own; None is the limit of infinitely many. Memory
+    does not grow with `repeats`. That spread is right only for a right model, so under censoring some bias remains.
+    """
+
+    def __init__(self, n_levels: int = 19, repeats: int | None = None) -> None:
+        self._levels = even_levels(n_levels)
+        self.n_levels, self.repeats = n_levels, None if repeats is None else check_repeats(repeats)
+
+    def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike) -> Self:
+        """Calibrate on rows that the model behind `curves` has not seen."""
+        times, events = check_outcomes(time, event, curves=check_curves(curves, time))
+        self.knots_ = self.knots(curves, times[None], events[None])
+        return self
+
+    def knots(self, curves: Curves, time: Floats, event: Bools) -> Floats:
+        """0, γ(ρ) at each level, and 1, for each row of checked outcomes."""
+        score = curves.evaluate(time.reshape(-1, 1)).reshape(time.shape)
+        inner = pooled_quantiles(score, event, self._levels, self.repeats)
+        return np.hstack([np.zeros((len(time), 1)), inner, np.ones((len(time), 1))])
+
+    def transform(self, curves: Curves) -> Curves:
+        """g(Ŝ): each new curve reaches ρ where the old one reaches γ(ρ)."""
+        if not hasattr(self, "knots_"):
+            raise InputError("This CSDiPOT is not fitted. Call fit(curves, time, event) first.")
+        return _mapped(check_curves(curves), self.knots_)
+
+    def __repr__(self) -> str:
+        return f"CSDiPOT(n_levels={self.n_levels!r}, repeats={self.repeats!r})"
+
+
+def _mapped(curves: Curves, knots: Floats) -> Curves:
+    return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
+
+
+_LARGE_AND_SMOOTH = ("large_calibration", "continuous_times", "smooth_model")
+_RIGHT_ALREADY = (*_LARGE_AND_SMOOTH, "true_model", "ignorable_censoring")
+_CONDITIONAL = [_RIGHT_ALREADY, (*_LARGE_AND_SMOOTH, "no_censoring", "shared_model_error")]
+
+
+class CSDiPOTMethod:
+    """CSD-iPOT: one map of survival probabilities, with censored scores spread uniformly."""
+
+    batched = True
+    asymptotic = True
+    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+        "calibration": [_RIGHT_ALREADY, (*_LARGE_AND_SMOOTH, "no_censoring")],
+        "bin_calibration": _CONDITIONAL,
+        "subgroup_calibration": _CONDITIONAL,
+        "slab_calibration": _CONDITIONAL,
+        "monotone_curves": [()],
+        "monotone_bounds": [()],
+        "keeps_harrell_c": [],
+        "keeps_antolini_c": [()],
+    }
+
+    def __init__(self, n_levels: int = 19, repeats: int | None = None) -> None:
+        self.calibrator = CSDiPOT(n_levels, repeats)
+
+    def prepare(self, setting: Setting) -> None:
+        self.model = setting.model
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
+        knots = self.calibrator.knots(self.model.curves(calibration.X), calibration.time, calibration.event)
+        return CurvePredictor(lambda X: _mapped(self.model.curves(X), knots))

@@ -1,0 +1,63 @@
+"""Curves whose survival probabilities have been recalibrated."""
+
+import numpy as np
+
+from cpsval.core.arrays import check_count
+from cpsval.core.curves import Curves
+from cpsval.core.pooled_scores import MAX_REPEATS
+from cpsval.kernels.compile import Floats, Ints
+from cpsval.kernels.level_maps import level_of, value_at
+
+MAX_LEVELS = 10_000
+
+
+def even_levels(n_levels: int) -> Floats:
+    """k/(n_levels + 1) for k from 1 to `n_levels`."""
+    return np.arange(1, check_count("n_levels", n_levels, 1, MAX_LEVELS) + 1) / (n_levels + 1)
+
+
+def check_repeats(repeats: int) -> int:
+    return check_count("repeats", repeats, 2, MAX_REPEATS)
+
+
+class DerivedCurves(Curves):
+    """Curves computed on demand from `base`, whose subjects and times they keep."""
+
+    def __init__(self, base: Curves) -> None:
+        self.base, self.index = base, base.index
+
+    @property
+    def grid(self) -> Floats:
+        return self.base.grid
+
+    @property
+    def follow_up(self) -> float:
+        return self.base.follow_up
+
+    def __len__(self) -> int:
+        return len(self.base)
+
+
+class MappedCurves(DerivedCurves):
+    """g(Ŝ(t|x)), where g is linear between `knots[group]`, which rise from 0 to 1 and map to evenly spaced levels."""
+
+    def __init__(self, base: Curves, knots: Floats, group: Ints) -> None:
+        super().__init__(base)
+        self.knots, self.group = knots, group
+
+    def evaluate(self, times: Floats) -> Floats:
+        mapped = level_of(self.knots, self.group, self.base.evaluate(times))
+        # Knots at 1 put mass at time 0, and none before it.
+        return np.where(times < 0, 1.0, mapped) if (times < 0).any() else mapped
+
+    def invert(self, targets: Floats) -> Floats:
+        shared = len(targets) == len(self.knots) == 1
+        return self.base.invert(value_at(self.knots, np.zeros(1, np.int64) if shared else self.group, targets))
+
+    def take(self, rows: Ints | slice) -> "MappedCurves":
+        return type(self)(self.base.take(rows), self.knots, np.ascontiguousarray(self.group[rows]))
+
+
+def set_of_each(sets: int, subjects: int) -> Ints:
+    """The calibration set of each subject, when the subjects of a batch come flattened."""
+    return np.repeat(np.arange(sets), subjects // sets)
