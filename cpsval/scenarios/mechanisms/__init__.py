@@ -1,0 +1,23 @@
+"""The censoring ladder. To add a rung, subclass `Mechanism` in a new file and list it here."""
+
+from cpsval.scenarios.component import registry
+from cpsval.scenarios.mechanisms import copula, covariate, independent, twin
+from cpsval.scenarios.mechanisms.base import Mechanism
+
+MECHANISMS: dict[str, type[Mechanism]] = registry(
+    independent.NoCensoring,
+    independent.Exponential,
+    independent.Uniform,
+    independent.LogNormal,
+    independent.Permutation,
+    independent.Administrative,
+    independent.Staggered,
+    independent.TypeII,
+    covariate.Covariate,
+    covariate.Score,
+    covariate.Positivity,
+    copula.Clayton,
+    copula.Gaussian,
+    covariate.Published,
+    twin.Twin,
+)

@@ -1,0 +1,107 @@
+"""What a censoring mechanism must supply, and how it is brought to a target rate."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from cpsval.core.curves import Curves
+from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.parametric_curves import DerivedCurves, LogLocationScaleCurves, RescaledCurves
+from cpsval.kernels.compile import Floats, Ints
+from cpsval.scenarios.component import Component
+from cpsval.scenarios.pilot import Pilot
+
+IGNORABLE = frozenset({"ignorable_censoring"})
+INDEPENDENT = IGNORABLE | {"independent_censoring"}
+
+
+@dataclass(frozen=True)
+class Censoring:
+    """A mechanism fitted to one law."""
+
+    draw: Callable[[Floats, Floats, np.random.Generator], Floats]  # from X and T; the last axis of T is one sample
+    curves: Callable[[Floats], Curves]  # P(C > t | x)
+    facts: frozenset[str]
+    exact: bool = True  # False where `curves` is only a large-sample limit
+
+    def rescaled(self, factor: float) -> "Censoring":
+        def draw(X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
+            drawn = self.draw(X, time, rng)
+            drawn *= factor
+            return drawn
+
+        return replace(self, draw=draw, curves=lambda X: RescaledCurves(self.curves(X), factor))
+
+
+class Mechanism(Component):
+    """A way to draw censoring times. Stretching them all by one factor meets the target rate."""
+
+    default_rate: ClassVar[float | None] = 0.5  # None leaves the times as `unit` draws them
+
+    @abstractmethod
+    def unit(self, pilot: Pilot) -> Censoring:
+        """The mechanism before it is stretched."""
+
+    def at_rate(self, pilot: Pilot, rate: float | None) -> Censoring:
+        """The mechanism at the nearest rate that it can reach."""
+        unit = self.unit(pilot)
+        return unit if rate is None else unit.rescaled(solve_factor(pilot, unit, rate))
+
+
+def solve_factor(pilot: Pilot, unit: Censoring, rate: float) -> float:
+    """A row is censored when T / C exceeds the factor, so the factor is a quantile of that ratio."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = pilot.time / unit.draw(pilot.X, pilot.time, pilot.censoring_rng())
+    factors, counts = np.unique(ratio[np.isfinite(ratio)], return_counts=True)
+    if not len(factors):
+        return 1.0
+    return float(factors[np.abs(1 - counts.cumsum() / len(ratio) - rate).argmin()])
+
+
+def log_time_censoring(
+    law: Callable[[Floats], tuple[type[LogLocationScaleCurves], Floats, Floats | float]], facts: frozenset[str]
+) -> Censoring:
+    """Censoring for which `law(X)` gives the family, location and scale of log C."""
+
+    def draw(X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
+        family, location, scale = law(X)
+        return family.draw(location, scale, rng)
+
+    def curves(X: Floats) -> Curves:
+        family, location, scale = law(X)
+        return family(location, scale)
+
+    return Censoring(draw, curves, facts)
+
+
+@dataclass(repr=False, eq=False)
+class SharedCurve(DerivedCurves):
+    """The single curve of `base`, for each of `subjects` subjects."""
+
+    subjects: int
+
+    def __len__(self) -> int:
+        return self.subjects
+
+    def evaluate(self, times: Floats) -> Floats:
+        return self._for_everyone(self.base.evaluate, times)
+
+    def invert(self, targets: Floats) -> Floats:
+        return self._for_everyone(self.base.invert, targets)
+
+    def take(self, rows: Ints | slice) -> "SharedCurve":
+        return replace(self, subjects=len(np.broadcast_to(0, self.subjects)[rows]))
+
+    def _for_everyone(self, read: Callable[[Floats], Floats], queries: Floats) -> Floats:
+        values = read(queries.reshape(1, -1)).reshape(queries.shape)
+        return values if len(values) == self.subjects else values.repeat(self.subjects, axis=0)
+
+
+def same_for_all(curve: Curves) -> Callable[[Floats], Curves]:
+    return lambda X: SharedCurve(curve, X[..., 0].size)
+
+
+NEVER = same_for_all(SurvivalCurves([0.0], [[1.0]]))

@@ -1,0 +1,75 @@
+"""Censoring that depends on the covariates, and is independent of the event time given them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from pydantic import Field
+
+from cpsval.core.errors import InputError
+from cpsval.core.parametric_curves import LogNormalCurves, WeibullCurves
+from cpsval.kernels.compile import Floats
+from cpsval.scenarios.laws.published import PublishedLaw
+from cpsval.scenarios.mechanisms.base import IGNORABLE, INDEPENDENT, Censoring, Mechanism, log_time_censoring
+from cpsval.scenarios.pilot import Pilot
+
+
+class Covariate(Mechanism):
+    """Log-normal censoring that moves by strength per standard deviation of one covariate, by default the second."""
+
+    name = "covariate"
+
+    column: int | str | None = None
+    strength: float = Field(0.8, ge=-10, le=10)
+
+    def unit(self, pilot: Pilot) -> Censoring:
+        column = pilot.law.column(self.column)
+        return _driven_by(lambda X: X[..., column], self.strength, pilot)
+
+
+class Score(Mechanism):
+    """Log-normal censoring that depends on the true risk alone; a positive strength censors high risks sooner."""
+
+    name = "score"
+
+    strength: float = Field(0.8, ge=-10, le=10)
+
+    def unit(self, pilot: Pilot) -> Censoring:
+        return _driven_by(pilot.law.location, self.strength, pilot)
+
+
+def _driven_by(driver: Callable[[Floats], Floats], strength: float, pilot: Pilot) -> Censoring:
+    values = driver(pilot.X)
+    centre, slope = values.mean(), strength / values.std() if np.ptp(values) else 0.0
+    return log_time_censoring(
+        lambda X: (LogNormalCurves, slope * (driver(X) - centre), 1.0), IGNORABLE if slope else INDEPENDENT
+    )
+
+
+class Positivity(Mechanism):
+    """Near-failure of positivity: exponential censoring, faster by a factor for the top share of one covariate."""
+
+    name = "positivity"
+
+    column: int | str | None = None
+    share: float = Field(0.2, gt=0, lt=1)
+    factor: float = Field(30.0, gt=1, le=1e6)
+
+    def unit(self, pilot: Pilot) -> Censoring:
+        column = pilot.law.column(self.column)
+        cut = np.quantile(pilot.X[:, column], 1 - self.share)
+        return log_time_censoring(
+            lambda X: (WeibullCurves, -np.log(self.factor) * (X[..., column] >= cut), 1.0), IGNORABLE
+        )
+
+
+class Published(Mechanism):
+    """The censoring that was published with this setting."""
+
+    name = "published"
+    default_rate = None
+
+    def unit(self, pilot: Pilot) -> Censoring:
+        law = pilot.law
+        if not isinstance(law, PublishedLaw):
+            raise InputError(f"The law {law.name!r} has no published censoring. Choose another mechanism.")
+        return log_time_censoring(law.censoring, INDEPENDENT if law.independent_censoring else IGNORABLE)

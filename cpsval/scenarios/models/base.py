@@ -1,0 +1,43 @@
+"""What a base model must supply."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cpsval.core.curves import Curves
+from cpsval.core.protocols import Sample
+from cpsval.kernels.compile import Floats
+from cpsval.scenarios.component import Component
+from cpsval.scenarios.pilot import Pilot
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A `SurvivalModel` made of two functions."""
+
+    _score: Callable[[Floats], Floats]
+    _curves: Callable[[Floats], Curves]
+
+    def score(self, X: Floats) -> Floats:
+        return self._score(X)
+
+    def curves(self, X: Floats) -> Curves:
+        return self._curves(X)
+
+
+class Model(Component):
+    """A base model of the event time."""
+
+    def facts(self, pilot: Pilot) -> frozenset[str]:
+        """The facts that hold of this model under the pilot's law. It raises if the two do not go together."""
+        return frozenset()
+
+    @abstractmethod
+    def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted: ...
+
+
+def positive(time: Floats) -> Floats:
+    """The times, with 0 moved to half the smallest other one, for models of log time."""
+    return np.maximum(time, time.min(where=time > 0, initial=time.max() or 1.0) / 2)

@@ -1,0 +1,79 @@
+"""Estimates of P(C > t | x), for the methods that weigh by it."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+from pydantic import Field
+
+from cpsval.core.curves import Curves
+from cpsval.core.kaplan_meier import kaplan_meier
+from cpsval.core.protocols import Sample
+from cpsval.kernels.compile import Floats
+from cpsval.scenarios.component import Component
+from cpsval.scenarios.mechanisms.base import NEVER, Censoring, same_for_all
+from cpsval.scenarios.models.regression import fit_cox
+
+
+class CensoringModel(Component):
+    def is_true(self) -> bool:
+        return False
+
+    @abstractmethod
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]: ...
+
+
+class TrueCensoring(CensoringModel):
+    """The true law of C given X."""
+
+    name = "true"
+
+    def is_true(self) -> bool:
+        return True
+
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+        return censoring.curves
+
+
+class OptimisticCensoring(CensoringModel):
+    """The true law with log C too high by shift, so that it expects too little censoring."""
+
+    name = "optimistic"
+
+    shift: float = Field(1.0, gt=0, le=10)
+
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+        return censoring.rescaled(np.exp(self.shift)).curves
+
+
+class PessimisticCensoring(OptimisticCensoring):
+    """The true law with log C too low by shift, so that it expects too much censoring."""
+
+    name = "pessimistic"
+
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+        return censoring.rescaled(np.exp(-self.shift)).curves
+
+
+class KaplanMeierCensoring(CensoringModel):
+    """One Kaplan–Meier curve of the training rows' censoring times, blind to the covariates."""
+
+    name = "kaplan_meier"
+
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+        flipped = _flipped(train)
+        return same_for_all(kaplan_meier(flipped.time, flipped.event).curves())
+
+
+class CoxCensoring(CensoringModel):
+    """A Cox model of the training rows' censoring times."""
+
+    name = "cox"
+
+    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+        return NEVER if train.event.all() else fit_cox(_flipped(train)).curves
+
+
+def _flipped(train: Sample) -> Sample:
+    """Censoring as the outcome. At a tie the event leaves first, so it is moved to just before."""
+    return Sample(train.X, np.where(train.event, np.nextafter(train.time, 0), train.time), ~train.event)

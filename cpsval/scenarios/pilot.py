@@ -1,0 +1,49 @@
+"""One large fixed sample of a law, from which rates, cut points and facts are read. No study's seed enters it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cpsval.core.errors import InputError
+from cpsval.kernels.compile import Floats
+from cpsval.scenarios.laws.base import KnownLaw, Law
+
+_ROWS = 1 << 16
+_CELLS = 1 << 22
+
+
+@dataclass(frozen=True)
+class Pilot:
+    law: Law
+    X: Floats
+    time: Floats
+    location: Floats
+
+    @classmethod
+    def of(cls, law: Law) -> Self:
+        with np.errstate(over="ignore"):
+            X, time = law.draw((min(_ROWS, _CELLS // len(law.covariates)),), np.random.default_rng(0))
+        return cls(law, X, time, law.location(X))
+
+    @staticmethod
+    def censoring_rng() -> np.random.Generator:
+        return np.random.default_rng(1)
+
+    @property
+    def finite_times(self) -> Floats:
+        return self.time[np.isfinite(self.time)]
+
+    def known_law(self, user: str, mend: str) -> KnownLaw:
+        if not isinstance(self.law, KnownLaw):
+            raise InputError(
+                f"{user} needs the true law, which does not exist for the real data of {self.law.name!r}. {mend}"
+            )
+        return self.law
+
+    def has_full_follow_up(self, censoring_time: Floats) -> bool:
+        """The fact `full_follow_up`."""
+        return all(
+            np.mean(censoring_time[tenth] >= np.quantile(self.time[tenth], 0.95, method="inverted_cdf")) >= 0.25
+            for tenth in np.array_split(np.argsort(self.location), 10)
+        )
