@@ -1,0 +1,114 @@
+"""Fitting and scoring a user's estimator, whichever library it is from, and reading the user's tables."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone, is_regressor
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder
+
+from cpsval.core.arrays import as_vector
+from cpsval.core.errors import InputError
+from cpsval.core.outcomes import check_outcomes
+from cpsval.kernels.compile import Bools, Floats
+from cpsval.methods.adapters import (
+    comes_from,
+    gives_curves,
+    is_parametric,
+    predict_curves,
+    structured_outcomes,
+    unwrap,
+)
+
+_TIME, _EVENT = "cpsval_time", "cpsval_event"
+# Below this, a covariate can equal the outcome by chance.
+_ROWS_TO_JUDGE_A_LEAK = 30
+_MAX_CATEGORIES = 10
+
+
+def check_estimator(estimator: Any, *, fitted: bool) -> None:
+    inner = unwrap(estimator)[0]
+    if isinstance(inner, type):
+        raise InputError(f"estimator is the class {inner.__name__}. Give an instance: {inner.__name__}().")
+    if hasattr(inner, "predict_surv_df") and not fitted:
+        raise InputError("A pycox-style estimator cannot be fitted here. Fit it on other rows, and pass prefit=True.")
+    regressor = comes_from(inner, "sklearn") and is_regressor(inner)
+    if not (regressor or _knows_censoring(inner) or comes_from(inner, "lifelines")):
+        raise InputError(
+            f"estimator is a {type(inner).__name__}. Give a scikit-learn regressor, a lifelines or scikit-survival "
+            "model, or a fitted model with predict_surv_df."
+        )
+
+
+def _knows_censoring(model: Any) -> bool:
+    # Some of scikit-survival's models are scikit-learn regressors too.
+    return gives_curves(model) or comes_from(unwrap(model)[0], "sksurv")
+
+
+def fit_copy(estimator: Any, X: Any, time: Floats, event: Bools, seed: int) -> Any:
+    """A fitted copy of `estimator`. Any `random_state` that the user left at None is set from `seed`."""
+    model = clone(estimator, safe=False)
+    if comes_from(model, "lifelines"):
+        if is_parametric(model):
+            # These models take the logarithm of time. Calibration still sees the times as they are.
+            time = np.maximum(time, time.min(where=time > 0, initial=np.inf) / 2)
+        return model.fit(X.reset_index(drop=True).assign(**{_TIME: time, _EVENT: event}), _TIME, _EVENT)
+    unseeded = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
+    model.set_params(**dict.fromkeys(unseeded, seed))
+    return model.fit(X, structured_outcomes(time, event) if _knows_censoring(model) else time)
+
+
+def predict_score(model: Any, X: Any) -> Floats:
+    """One number per subject, higher for later events."""
+    if not hasattr(model, "predict") or hasattr(model, "predict_surv_df"):
+        return predict_curves(model, X).survival.sum(axis=1)
+    inner = unwrap(model)[0]
+    is_risk = comes_from(inner, "sksurv") and getattr(inner, "_predict_risk_score", True)
+    return as_vector("The estimator's prediction", model.predict(X)) * (-1.0 if is_risk else 1.0)
+
+
+def read_outcomes(X: Any, time: Any, event: Any) -> tuple[Floats, Bools]:
+    """Checked outcomes for the rows of the table `X`, also where they come together in one structured array."""
+    if event is None:
+        fields = getattr(getattr(time, "dtype", None), "names", None) or ()
+        flags = [name for name in fields if time.dtype[name] == np.bool_]
+        if len(fields) != 2 or len(flags) != 1:
+            raise InputError("event is missing. Pass time and event, or one structured array of a boolean and a time.")
+        time, event = time[fields[1 - fields.index(flags[0])]], time[flags[0]]
+    return check_outcomes(time, event, X=range(X.shape[0]) if hasattr(X, "tocsr") else X)
+
+
+def refuse_outcome_columns(X: Any, time: Floats, event: Bools) -> None:
+    """A covariate that is the outcome would make every bound look sharp and be worthless."""
+    if len(time) < _ROWS_TO_JUDGE_A_LEAK or hasattr(X, "tocsr"):
+        return
+    for name, column in pd.DataFrame(X).select_dtypes(["number", "bool"]).items():
+        values = column.to_numpy(np.float64, na_value=np.nan)
+        for role, outcome in (("time", time), ("event", event)):
+            if outcome.min() < outcome.max() and np.allclose(values, outcome, rtol=1e-6, atol=0):
+                raise InputError(f"X's column {name!r} is the {role} itself. Drop the outcomes from X.")
+
+
+class Covariates:
+    """The user's columns as finite numbers: categories one-hot, gaps filled with medians, dates left out."""
+
+    def __init__(self, X: Any) -> None:
+        numbers = make_column_selector(dtype_include="number", dtype_exclude="timedelta")
+        categories = make_column_selector(dtype_include=[object, "category", "string", "bool"])
+        self._encoder = make_column_transformer(
+            (SimpleImputer(strategy="median", keep_empty_features=True), numbers),
+            (OneHotEncoder(max_categories=_MAX_CATEGORIES, handle_unknown="ignore"), categories),
+            sparse_threshold=0,
+        )
+        self._sparse = hasattr(X, "tocsr")
+        if not self._sparse:
+            self._encoder.fit(self._frame(X))
+
+    def __call__(self, X: Any) -> Floats | None:
+        return None if self._sparse else self._encoder.transform(self._frame(X))
+
+    @staticmethod
+    def _frame(X: Any) -> Any:
+        return pd.DataFrame(X).set_axis([f"x{column}" for column in range(X.shape[1])], axis=1).infer_objects()
