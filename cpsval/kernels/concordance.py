@@ -1,0 +1,81 @@
+"""Counting comparable pairs. Rows come in the order of their outcome keys: by time, events first."""
+
+import numpy as np
+
+from cpsval.kernels.compile import Floats, Ints, Keys, kernel
+from cpsval.kernels.grid_curves import locate, read
+from cpsval.kernels.product_limit import ONE
+
+SIGN = np.uint64(1 << 63)
+
+
+@kernel
+def keys_of_floats(values: Floats) -> Keys:
+    """Integers in the order of the values, of either sign."""
+    keys = np.empty(len(values), np.uint64)
+    for row in range(len(values)):
+        bits = np.float64(values[row] + 0.0).view(np.uint64)  # the sum turns −0 into 0
+        keys[row] = ~bits if bits & SIGN else bits | SIGN
+    return keys
+
+
+@kernel
+def dense_ranks(ordered: Keys, order: Ints) -> tuple[Ints, int]:
+    """How many distinct keys lie below each row's, and the largest such count. `ordered` is `keys[order]`."""
+    ranks = np.empty(len(order), np.int32)
+    rank, previous = 0, ordered[0]
+    for place in range(len(order)):
+        rank += int(ordered[place] != previous)
+        previous = ordered[place]
+        ranks[np.uint64(order[place])] = rank
+    return ranks, rank
+
+
+@kernel
+def count_by_rank(keys: Keys, ranks: Ints, depth: int) -> tuple[int, int, int]:
+    """The pairs in which the event has the higher rank, those in which the ranks tie, and all pairs.
+
+    A binary tree counts the later rows under each node. Every path has `depth` steps, so no branch is mispredicted.
+    """
+    leaves = 1 << depth
+    tree = np.zeros(2 * leaves, np.int32)
+    concordant = tied = pairs = 0
+    waiting = len(keys)
+    for row in range(len(keys) - 1, -1, -1):
+        if keys[row] & ONE:
+            continue
+        while keys[waiting - 1] != keys[row]:
+            waiting -= 1
+            node = np.uint64(leaves + int(ranks[waiting]))
+            for _ in range(depth + 1):
+                tree[node] += 1
+                node >>= ONE
+        node = np.uint64(leaves + int(ranks[row]))
+        pairs += len(keys) - waiting
+        tied += int(tree[node])
+        for _ in range(depth):
+            concordant += int(tree[node ^ ONE]) * int(node & ONE)
+            node >>= ONE
+    return concordant, tied, pairs
+
+
+@kernel
+def count_on_grid(
+    grid: Floats, survival: Floats, linear: bool, order: Ints, event_times: Floats, own: Floats, first: Ints
+) -> int:
+    """Twice the concordant pairs plus the tied ones. An event has survival `own`, and pairs with `order[first:]`."""
+    before, after = np.empty(len(order)), np.empty(len(order))
+    halves, loaded = 0, -1
+    for index in range(len(own)):
+        passed, progress = locate(grid, event_times[index], linear)
+        if passed != loaded:
+            # Both ends of this interval of the grid, side by side for all rows, so that the count vectorises.
+            for place in range(first[index], len(order)):
+                before[place] = read(survival, order[place], passed, 0.0)
+                after[place] = read(survival, order[place], min(passed + 1, len(grid)), 0.0)
+            loaded = passed
+        starts, ends, value = before[first[index] :], after[first[index] :], own[index]
+        for row in range(len(starts)):
+            other = max(ends[row], starts[row] + progress * (ends[row] - starts[row]))
+            halves += int(other > value) + int(other >= value)
+    return halves

@@ -1,0 +1,86 @@
+"""Marginal calibration, judged by each subject's predicted survival at the observed time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc
+
+from cpsval.core.arrays import check_count
+from cpsval.core.curves import Curves
+from cpsval.core.errors import UndefinedError
+from cpsval.kernels.calibration import DECILES, pooled_shares
+from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
+from cpsval.metrics.inputs import scores_of
+
+MAX_BINS = 10_000
+DECILE_LEVELS = np.arange(1, DECILES + 1) / (DECILES + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class ChiSquareTest:
+    statistic: float
+    p_value: float
+
+    def __float__(self) -> float:
+        return self.statistic
+
+
+@dataclass(frozen=True, eq=False)
+class DCalibration(ChiSquareTest):
+    histogram: Floats  # rows in each bin of predicted survival, from the lowest bin up
+
+
+@dataclass(frozen=True, eq=False)
+class EventCountTest(ChiSquareTest):
+    observed: Ints  # events in each cell, from the lowest cumulative hazard up
+    expected: float  # the same for every cell
+
+
+def d_calibration(time: ArrayLike, event: ArrayLike, curves: Curves, n_bins: int = 10) -> DCalibration:
+    """Pearson's test that Ŝ(Y|X) is uniform, with a censored row spread evenly below its own value.
+
+    Bins are [low, high), the top one closed. The test loses its power under censoring: see `event_count_test`.
+    """
+    bins = check_count("n_bins", n_bins, 2, MAX_BINS)
+    scores, events = scores_of(time, event, curves)
+    just_below_edges = np.arange(1, bins) / bins - 2 * ROUNDING
+    histogram = len(scores) * np.diff(pooled_shares(scores, events, just_below_edges), prepend=0.0, append=1.0)
+    return DCalibration(*_pearson(histogram, len(scores) / bins, bins - 1), histogram)
+
+
+def cal_margin(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
+    """The mean squared gap, over the nine inner deciles, between the distribution of Ŝ(Y|X) and the uniform."""
+    return margin_of_scores(*scores_of(time, event, curves))
+
+
+def margin_of_scores(scores: Floats, event: Bools) -> float:
+    return float(np.mean((pooled_shares(scores, event, DECILE_LEVELS) - DECILE_LEVELS) ** 2))
+
+
+def event_count_test(time: ArrayLike, event: ArrayLike, curves: Curves, n_bins: int = 10) -> EventCountTest:
+    """A χ² test of observed against expected events, after Akritas, which keeps its size under censoring.
+
+    The axis of cumulative hazard −log Ŝ(Y|X) is cut into `n_bins` cells of equal total exposure.
+    """
+    bins = check_count("n_bins", n_bins, 1, MAX_BINS)
+    scores, events = scores_of(time, event, curves)
+    if not scores.all():
+        raise UndefinedError(
+            f"The event-count test is undefined: curve {scores.argmin()} is 0 at its subject's time, so its "
+            "cumulative hazard is infinite. Use d_calibration for curves that reach 0."
+        )
+    hazards = -np.log(scores)
+    ordered = np.sort(hazards)
+    exposure = np.cumsum(np.diff(ordered, prepend=0.0) * np.arange(len(ordered), 0, -1))
+    if exposure[-1] == 0:
+        raise UndefinedError("The event-count test is undefined: every curve is 1 at its subject's time.")
+    expected = float(exposure[-1] / bins)
+    edges = np.interp(expected * np.arange(1, bins), np.append(0.0, exposure), np.append(0.0, ordered))
+    observed = np.bincount(np.searchsorted(edges * (1 + ROUNDING), hazards[events]), minlength=bins)
+    return EventCountTest(*_pearson(observed, expected, bins), observed, expected)
+
+
+def _pearson(observed: Floats | Ints, expected: float, freedom: int) -> tuple[float, float]:
+    statistic = float(np.sum((observed - expected) ** 2) / expected)
+    return statistic, float(chdtrc(freedom, statistic))

@@ -1,0 +1,90 @@
+"""Harrell's and Antolini's concordance.
+
+An event pairs with every row that outlives it or is censored at its time. Two tied events are no pair. Tied
+predictions count ½.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_vector
+from cpsval.core.curves import Curves
+from cpsval.core.errors import InputError, UndefinedError
+from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.outcomes import check_outcomes
+from cpsval.kernels import concordance as kernels
+from cpsval.kernels.compile import Floats, Ints, Keys
+from cpsval.kernels.product_limit import pack
+from cpsval.metrics.inputs import CELLS_PER_CHUNK, check_predictions
+
+MAX_PAIRS = 10**12
+
+
+def harrell_c(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
+    """The share of comparable pairs in which the earlier event has the higher `risk`, which may be ±∞."""
+    risks = as_vector("risk", risk)
+    keys, order = _sort(pack(*check_outcomes(time, event, risk=risk)))
+    ranks, highest = kernels.dense_ranks(*_sort(kernels.keys_of_floats(risks[order])))
+    concordant, tied, pairs = kernels.count_by_rank(keys, ranks, highest.bit_length())
+    return _share(2 * concordant + tied, pairs)
+
+
+def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
+    """The share of comparable pairs in which, at the earlier event's time, its own curve is the lower.
+
+    Time grows with the number of pairs, and memory with the number of rows.
+    """
+    times, events = check_predictions(time, event, curves)
+    keys, order = _sort(pack(times, events))
+    places = np.flatnonzero(events[order])
+    first = np.searchsorted(keys, keys[places], side="right")
+    pairs = int((len(keys) - first).sum())
+    if pairs > MAX_PAIRS:
+        raise InputError(
+            f"time and event make {pairs:,} pairs, past the limit of {MAX_PAIRS:,}. Score a random sample."
+        )
+    event_times, own = times[order[places]], curves.evaluate(times[:, None])[order[places], 0]
+    if type(curves) is SurvivalCurves:
+        linear = curves.interpolation == "linear"
+        return _share(
+            kernels.count_on_grid(curves.grid, curves.survival, linear, order, event_times, own, first), pairs
+        )
+    return _share(_count_in_chunks(curves, order, event_times, own, first), pairs)
+
+
+def _count_in_chunks(curves: Curves, order: Ints, event_times: Floats, own: Floats, first: Ints) -> int:
+    """Twice the concordant pairs plus the tied ones. Each event pairs with the rows `order[first:]`."""
+    ordered, halves = curves.take(order), 0
+    step = max(16, 4 * CELLS_PER_CHUNK // len(order))
+    for start in range(0, np.count_nonzero(first < len(order)), step):
+        chunk = slice(start, start + step)
+        others = ordered.take(slice(first[start], None)).evaluate(event_times[None, chunk])
+        unpaired = np.arange(first[start], first[chunk][-1])[:, None] < first[chunk]
+        others[: len(unpaired)][unpaired] = -1.0
+        halves += np.count_nonzero(others > own[chunk]) + np.count_nonzero(others >= own[chunk])
+    return int(halves)
+
+
+def _sort(keys: Keys) -> tuple[Keys, Ints]:
+    """The sorted keys and their positions.
+
+    NumPy sorts values several times faster than it finds their order. So each key's last bits give way to its
+    position, and the few keys that this leaves out of order are put right afterwards.
+    """
+    mask = np.uint64((1 << len(keys).bit_length()) - 1)
+    tagged = keys & ~mask
+    tagged |= np.arange(len(keys), dtype=np.uint64)
+    tagged.sort()
+    tagged &= mask
+    order = tagged.view(np.int64)
+    ordered = keys[order]
+    if (ordered[1:] < ordered[:-1]).any():
+        mend = np.argsort(ordered, kind="stable")
+        return ordered[mend], order[mend]
+    return ordered, order
+
+
+def _share(halves: int, pairs: int) -> float:
+    if not pairs:
+        raise UndefinedError("Concordance is undefined: nobody outlives an event, so there are no comparable pairs.")
+    return halves / (2 * pairs)
