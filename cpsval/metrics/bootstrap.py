@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import signature
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from cpsval.core.arrays import check_aligned, check_confidence, check_count
 from cpsval.core.curves import Curves
 from cpsval.core.errors import UndefinedError
+from cpsval.kernels.compile import Ints
 from cpsval.metrics.calibration import cal_margin
 from cpsval.metrics.slab import SlabCalibration
 
@@ -46,21 +48,19 @@ def bootstrap(
     tail = (1.0 - check_confidence(confidence)) / 2
     check_count("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     result = metric(time, event, *arguments, **options)
-    call, rows = signature(metric).bind(time, event, *arguments, **options), np.arange(np.size(time))
+    positional, rows = [time, event, *arguments], np.arange(np.size(time))
     if isinstance(result, SlabCalibration):
-        metric, call, rows = cal_margin, signature(cal_margin).bind(*call.args[:3]), result.rows
-    per_subject = {
-        name: value if isinstance(value, Curves) else np.asarray(value)
-        for name, value in call.arguments.items()
-        if name not in _NOT_PER_SUBJECT and (isinstance(value, Curves) or np.ndim(value))
-    }
-    check_aligned(**per_subject)
+        positional = list(signature(metric).bind(*positional, **options).args[:3])
+        metric, options, rows = cal_margin, {}, result.rows
+    names = chain(signature(metric).parameters, repeat(""))
+    takers = [_taker(name, value, time) for value, name in zip(positional, names, strict=False)]
+    named_takers = {name: _taker(name, value, time) for name, value in options.items()}
     rng, values = np.random.default_rng(random_state), []
     for resample in range(n_resamples):
         drawn = rows[rng.integers(len(rows), size=len(rows))]
-        call.arguments.update({name: value[drawn] for name, value in per_subject.items()})
         try:
-            values.append(np.asarray(metric(*call.args, **call.kwargs), dtype=np.float64))
+            value = metric(*(take(drawn) for take in takers), **{n: take(drawn) for n, take in named_takers.items()})
+            values.append(np.asarray(value, dtype=np.float64))
         except UndefinedError as error:
             # Leaving such resamples out would narrow the interval without a word.
             raise UndefinedError(
@@ -69,3 +69,11 @@ def bootstrap(
     low, high = np.quantile(values, [tail, 1.0 - tail], axis=0)
     parts = np.asarray(result, dtype=np.float64), low, high, np.std(values, axis=0, ddof=1)
     return Interval(*(part if part.ndim else float(part) for part in parts))
+
+
+def _taker(name: str, value: Any, time: ArrayLike) -> Callable[[Ints], Any]:
+    """What an argument becomes in a resample, given the positions drawn."""
+    if name in _NOT_PER_SUBJECT or not (isinstance(value, Curves) or np.ndim(value)):
+        return lambda drawn: value
+    check_aligned(**{"time": time, name: value})
+    return value.take if isinstance(value, Curves) else np.asarray(value).__getitem__

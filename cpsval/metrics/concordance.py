@@ -61,8 +61,8 @@ def _count_in_chunks(curves: Curves, order: Ints, event_times: Floats, own: Floa
         others = ordered.take(slice(first[start], None)).evaluate(event_times[None, chunk])
         unpaired = np.arange(first[start], first[chunk][-1])[:, None] < first[chunk]
         others[: len(unpaired)][unpaired] = -1.0
-        halves += np.count_nonzero(others > own[chunk]) + np.count_nonzero(others >= own[chunk])
-    return int(halves)
+        halves += int(np.count_nonzero(others > own[chunk]) + np.count_nonzero(others >= own[chunk]))
+    return halves
 
 
 def _sort(keys: Keys) -> tuple[Keys, Ints]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
-from cpsval.core.arrays import as_floats, as_matrix, check_count
+from cpsval.core.arrays import as_matrix, check_count
 from cpsval.core.curves import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.calibration import DECILES, decile_errors, worst_run
@@ -32,9 +32,8 @@ class Slab:
 
     def contains(self, X: ArrayLike) -> Bools:
         """Whether each row lies in the slab."""
-        rows = as_floats("X", X)
-        rows = rows[:, None] if rows.ndim == len(self.direction) == 1 else rows
-        if rows.shape[-1] != len(self.direction):
+        rows = as_matrix("X", X)
+        if rows.shape[1] != len(self.direction):
             raise InputError(f"X has shape {rows.shape}. Give the {len(self.direction)} columns that the slab has.")
         projected = rows @ self.direction
         return (self.low <= projected) & (projected <= self.high)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_times
+from cpsval.core.arrays import as_times, refuse_rows
 from cpsval.core.curves import Curves, check_curves
 from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import check_outcomes
@@ -40,7 +40,8 @@ def mae_po(
     if isinstance(predicted, Curves):
         guesses = finite_median(check_curves(predicted, time))
     else:
-        guesses = as_times("predicted", predicted, finite=True)
+        guesses = as_times("predicted", predicted)
+        refuse_rows("predicted", guesses, np.isinf(guesses), "Pass the curves, or their finite_median.")
     times, events = check_outcomes(time, event, predicted=predicted)
     reference = ProductLimit.by_row(*((times, events) if train is None else check_train(train)), plus_one=False)
     censored = np.flatnonzero(~events)
