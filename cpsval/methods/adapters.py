@@ -31,7 +31,7 @@ def predict_curves(model: Any, X: Any, *, max_times: int = MAX_TIMES) -> Surviva
     """The survival curves that a fitted model predicts for the rows of `X`, in their order.
 
     Step curves are 1 before the first event and flat past the last training time. With more than `max_times` steps,
-    that many are kept and joined by lines. Parametric curves are tabulated far into both tails.
+    that many are kept and joined by lines from (0, 1). Parametric curves are tabulated far into both tails.
     """
     check_count("max_times", max_times, 10, 10_000_000)
     table = as_table(X)
@@ -39,8 +39,11 @@ def predict_curves(model: Any, X: Any, *, max_times: int = MAX_TIMES) -> Surviva
     reader = _reader_for(model, take_rows(features, slice(0, 1)), max_times)
     check_size("The result", table.shape[0], len(reader.grid))
     survival = np.empty((table.shape[0], len(reader.grid)))
-    for rows in chunks(len(survival), max(len(reader.grid), reader.columns_in_use)):
-        survival[rows] = reader.read(take_rows(features, rows))
+    try:
+        for rows in chunks(len(survival), max(len(reader.grid), reader.columns_in_use)):
+            survival[rows] = reader.read(take_rows(features, rows))
+    except KeyError as error:
+        raise InputError(f"X lacks a column that the model was fitted on: {error}. Give them all.") from error
     try:
         curves = SurvivalCurves(reader.grid, survival, reader.interpolation)
     except InputError as error:
@@ -52,7 +55,19 @@ def predict_curves(model: Any, X: Any, *, max_times: int = MAX_TIMES) -> Surviva
 
 
 def gives_curves(model: Any) -> bool:
+    """Whether the model has survival curves, or will have once it is fitted."""
     model = unwrap(model)[0]
+    if comes_from(model, "lifelines"):
+        from lifelines.fitters import RegressionFitter
+
+        return isinstance(model, RegressionFitter)
+    if comes_from(model, "sksurv"):
+        # These settings leave a model its method for curves, but make that raise.
+        settings = model.get_params(deep=False)
+        if settings.get("low_memory") or not settings.get("fit_baseline_model", True):
+            return False
+        if settings.get("loss", "coxph") != "coxph":
+            return False
     return hasattr(model, "predict_survival_function") or hasattr(model, "predict_surv_df")
 
 
@@ -66,7 +81,7 @@ def unwrap(model: Any, X: Any = None) -> tuple[Any, Any]:
     if not comes_from(model, "sklearn"):
         return model, X
     if hasattr(model, "steps"):
-        return unwrap(model[-1], X if X is None or len(model) == 1 else model[:-1].transform(X))
+        return unwrap(model[-1], X if X is None or len(model.steps) == 1 else model[:-1].transform(X))
     if hasattr(type(model), "_run_search"):
         return unwrap(getattr(model, "best_estimator_", model.estimator), X)
     return model, X
@@ -82,7 +97,7 @@ def as_table(X: Any) -> Any:
 
 def structured_outcomes(time: Floats, event: Bools) -> Any:
     """The outcomes as scikit-survival takes them."""
-    return np.asarray(np.rec.fromarrays([event, time], names="event,time"))
+    return np.asarray(np.rec.fromarrays((event, time), dtype=[("event", np.bool_), ("time", np.float64)]))
 
 
 def take_rows(X: Any, rows: Ints | slice) -> Any:
@@ -108,16 +123,14 @@ def is_parametric(model: Any) -> bool:
 
 
 def _reader_for(model: Any, first_row: Any, max_times: int) -> _Reader:
+    if not gives_curves(model):
+        raise InputError(
+            f"model is a {type(model).__name__} that gives no survival curves. Give a lifelines or scikit-survival "
+            "model that does, or one with predict_surv_df. ConformalSurvival makes curves from scores."
+        )
     if hasattr(model, "predict_surv_df"):
         return _pycox(model, first_row, max_times)
-    if comes_from(model, "lifelines"):
-        return _lifelines(model, first_row, max_times)
-    if hasattr(model, "predict_survival_function"):
-        return _scikit_survival(model, first_row, max_times)
-    raise InputError(
-        f"model is a {type(model).__name__}, which gives no survival curves. Give a fitted lifelines or "
-        "scikit-survival model, or one with predict_surv_df; ConformalSurvival makes curves from a regressor."
-    )
+    return (_lifelines if comes_from(model, "lifelines") else _scikit_survival)(model, first_row, max_times)
 
 
 def _pycox(model: Any, first_row: Any, max_times: int) -> _Reader:
@@ -151,14 +164,14 @@ def _scikit_survival(model: Any, first_row: Any, max_times: int) -> _Reader:
 
 
 def _lifelines(model: Any, first_row: Any, max_times: int) -> _Reader:
-    if not hasattr(model, "timeline") or not gives_curves(model):
+    if not hasattr(model, "timeline"):
         raise _not_fitted(model)
     if not hasattr(first_row, "columns"):
         raise InputError("X is not a data frame. A lifelines model finds its covariates by name: give a frame.")
     interpolation: Interpolation = "linear"
     if is_parametric(model):
-        times = np.asarray(model.durations, np.float64)
-        times = np.unique(times[times > 0])
+        times = np.asarray(model.timeline, np.float64)
+        times = times[(times > 0) & np.isfinite(times)]
         tails = np.geomspace(times[0] / _TAIL_FACTOR, times[-1] * _TAIL_FACTOR, max_times // 2)
         grid = np.union1d(tails, np.quantile(times, np.linspace(0, 1, max_times // 2)))
     else:

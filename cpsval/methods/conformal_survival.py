@@ -58,7 +58,7 @@ class ConformalSurvival(BaseEstimator):
     def fit(self, X: Any, time: ArrayLike, event: ArrayLike | None = None) -> Self:
         """`time` may also be scikit-survival's structured array, which holds the events too."""
         # A fit that fails must not leave the old calibrator beside a new model.
-        vars(self).pop("calibrator_", None)
+        self.__dict__.pop("calibrator_", None)
         frozen = isinstance(self.estimator, FrozenEstimator)
         estimator, fitted = (self.estimator.estimator, True) if frozen else (self.estimator, self.prefit)
         estimators.check_estimator(estimator, fitted=fitted)

@@ -35,7 +35,7 @@ def check_estimator(estimator: Any, *, fitted: bool) -> None:
     if hasattr(inner, "predict_surv_df") and not fitted:
         raise InputError("A pycox-style estimator cannot be fitted here. Fit it on other rows, and pass prefit=True.")
     regressor = comes_from(inner, "sklearn") and is_regressor(inner)
-    if not (regressor or _knows_censoring(inner) or comes_from(inner, "lifelines")):
+    if not (regressor or _knows_censoring(inner)):
         raise InputError(
             f"estimator is a {type(inner).__name__}. Give a scikit-learn regressor, a lifelines or scikit-survival "
             "model, or a fitted model with predict_surv_df."
