@@ -19,7 +19,7 @@ from cpsval.kernels.compile import Bools, Floats, Ints
 from cpsval.kernels.level_maps import level_of, value_at
 from cpsval.kernels.pooled_scores import shifted_quantiles
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import check_repeats, even_levels
+from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, check_repeats, even_levels
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ class CSDMethod:
     asymptotic = True
     claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
         # Even uncensored, the sorting of crossed quantiles moves their coverage.
-        "calibration": [("large_calibration", "continuous_times", "smooth_model", "no_censoring", "true_model")],
+        "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")],
         "bin_calibration": [],
         "subgroup_calibration": [],
         "slab_calibration": [],

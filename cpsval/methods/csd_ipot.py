@@ -12,7 +12,7 @@ from cpsval.core.pooled_scores import pooled_quantiles
 from cpsval.core.protocols import Sample, Setting
 from cpsval.kernels.compile import Bools, Floats
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import MappedCurves, check_repeats, even_levels, set_of_each
+from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, MappedCurves, check_repeats, even_levels, set_of_each
 
 
 class CSDiPOT:
@@ -52,9 +52,8 @@ def _mapped(curves: Curves, knots: Floats) -> Curves:
     return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
 
 
-_LARGE_AND_SMOOTH = ("large_calibration", "continuous_times", "smooth_model")
-_RIGHT_ALREADY = (*_LARGE_AND_SMOOTH, "true_model", "ignorable_censoring")
-_CONDITIONAL = [_RIGHT_ALREADY, (*_LARGE_AND_SMOOTH, "no_censoring", "shared_model_error")]
+_RIGHT_ALREADY = (*LARGE_AND_SMOOTH, "true_model", "ignorable_censoring")
+_CONDITIONAL = [_RIGHT_ALREADY, (*LARGE_AND_SMOOTH, "no_censoring", "shared_model_error")]
 
 
 class CSDiPOTMethod:
@@ -63,7 +62,7 @@ class CSDiPOTMethod:
     batched = True
     asymptotic = True
     claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
-        "calibration": [_RIGHT_ALREADY, (*_LARGE_AND_SMOOTH, "no_censoring")],
+        "calibration": [_RIGHT_ALREADY, (*LARGE_AND_SMOOTH, "no_censoring")],
         "bin_calibration": _CONDITIONAL,
         "subgroup_calibration": _CONDITIONAL,
         "slab_calibration": _CONDITIONAL,

@@ -1,5 +1,7 @@
 """Curves whose survival probabilities have been recalibrated."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from cpsval.core.arrays import check_count
@@ -9,6 +11,8 @@ from cpsval.kernels.compile import Floats, Ints
 from cpsval.kernels.level_maps import level_of, value_at
 
 MAX_LEVELS = 10_000
+# What every asymptotic claim about scores needs.
+LARGE_AND_SMOOTH = ("large_calibration", "continuous_times", "smooth_model")
 
 
 def even_levels(n_levels: int) -> Floats:
@@ -20,7 +24,7 @@ def check_repeats(repeats: int) -> int:
     return check_count("repeats", repeats, 2, MAX_REPEATS)
 
 
-class DerivedCurves(Curves):
+class RecalibratedCurves(Curves):
     """Curves computed on demand from `base`, whose subjects and times they keep."""
 
     def __init__(self, base: Curves) -> None:
@@ -38,7 +42,7 @@ class DerivedCurves(Curves):
         return len(self.base)
 
 
-class MappedCurves(DerivedCurves):
+class MappedCurves(RecalibratedCurves):
     """g(Ŝ(t|x)), where g is linear between `knots[group]`, which rise from 0 to 1 and map to evenly spaced levels."""
 
     def __init__(self, base: Curves, knots: Floats, group: Ints) -> None:
@@ -51,8 +55,15 @@ class MappedCurves(DerivedCurves):
         return np.where(times < 0, 1.0, mapped) if (times < 0).any() else mapped
 
     def invert(self, targets: Floats) -> Floats:
-        shared = len(targets) == len(self.knots) == 1
-        return self.base.invert(value_at(self.knots, np.zeros(1, np.int64) if shared else self.group, targets))
+        if len(targets) != 1 or not len(self):
+            return self.base.invert(value_at(self.knots, self.group, targets))
+        # Subjects with one map share their targets, which spares a parametric base most of its work.
+        starts = np.flatnonzero(np.diff(self.group, prepend=-1))
+        out = np.empty((len(self), targets.shape[1]))
+        shared = value_at(self.knots, self.group[starts], targets)
+        for own, (start, stop) in zip(shared, pairwise([*starts.tolist(), len(self)]), strict=True):
+            out[start:stop] = self.base.take(slice(start, stop)).invert(own[None])
+        return out
 
     def take(self, rows: Ints | slice) -> "MappedCurves":
         return type(self)(self.base.take(rows), self.knots, np.ascontiguousarray(self.group[rows]))

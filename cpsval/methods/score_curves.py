@@ -1,0 +1,113 @@
+"""Curves on the axis of the score U = −log Ŝ(T|X), carried back to the axis of time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from cpsval.core.arrays import check_confidence
+from cpsval.core.curves import Curves
+from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.parametric_curves import ProportionalHazardsCurves
+from cpsval.core.product_limit import ProductLimit
+from cpsval.core.protocols import Tail
+from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mapped_curves import RecalibratedCurves
+from cpsval.methods.mondrian import MondrianCurves, conformal_p_value
+
+_LEAST_SURVIVAL = 1e-300
+_TOP_SCORE = -np.log(_LEAST_SURVIVAL)
+# The way from a time to its score and back rounds. Bounds step outwards by this share, so that a tied time stays inside.
+_OUTWARDS = 1e-12
+
+
+def continuous(curves: Curves) -> Curves:
+    """Step curves joined by lines. On a step, a censored row would tie with events that came after it."""
+    if isinstance(curves, SurvivalCurves):
+        joined: Curves = SurvivalCurves.trusted(curves.grid, curves.survival, "linear")
+    elif isinstance(curves, ProportionalHazardsCurves):
+        joined = replace(curves, linear=True)
+    else:
+        return curves
+    joined.index = curves.index
+    return joined
+
+
+def scores_at(curves: Curves, times: Floats) -> Floats:
+    return 0.0 - np.log(np.maximum(curves.evaluate(times), _LEAST_SURVIVAL))
+
+
+def censored_scores(curves: Curves, time: Floats, event: Bools) -> tuple[Floats, Bools]:
+    """Outcomes on the score's axis. A row observed past the end of the curves is censored there."""
+    return scores_at(curves, time.reshape(-1, 1)).reshape(time.shape), event & (time <= curves.follow_up)
+
+
+class ScoreCurves(RecalibratedCurves):
+    """K(−log Ŝ(t|x)), where `inner` holds each subject's curve K of the score."""
+
+    def __init__(self, base: Curves, inner: Curves) -> None:
+        super().__init__(base)
+        self.inner = inner
+
+    def evaluate(self, times: Floats) -> Floats:
+        return self.inner.evaluate(np.where(times < 0, -1.0, scores_at(self.base, times)))
+
+    def invert(self, targets: Floats) -> Floats:
+        return self._time_of(self.inner.invert(targets), 1)
+
+    def take(self, rows: Ints | slice) -> Self:
+        return type(self)(self.base.take(rows), self.inner.take(rows))
+
+    def lower_bound(self, confidence: float = 0.9) -> Floats:
+        return self.lower_bounds(np.array([check_confidence(confidence)]))[:, 0]
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        """As (subjects, confidences). The curves say nothing past their end, so no bound passes it."""
+        return np.minimum(self._time_of(self._lower_scores(confidences), -1), self.follow_up)
+
+    def _lower_scores(self, confidences: Floats) -> Floats:
+        return self.inner.invert(confidences[None])
+
+    def p_value(self, time: Floats, tail: Tail, rng: np.random.Generator | None = None) -> Floats:
+        """For checked times, one per subject in any shape. A continuous K leaves `rng` nothing to smooth."""
+        survival = self.inner.evaluate(self._tail_scores(time, tail).reshape(-1, 1)).reshape(time.shape)
+        return survival if tail == "upper" else 1.0 - survival
+
+    def _tail_scores(self, time: Floats, tail: Tail) -> Floats:
+        """Each subject's score. Past the end of the curves it is unknown, so it is the least extreme for `tail`."""
+        scores = scores_at(self.base, time.reshape(-1, 1)).reshape(time.shape)
+        return np.where(time > self.follow_up, np.inf, scores) if tail == "lower" else scores
+
+    def _time_of(self, scores: Floats, side: int) -> Floats:
+        times = self.base.invert(np.exp(-scores) * (1.0 - side * ROUNDING * (scores > 0)))
+        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + side * _OUTWARDS))
+
+
+class StratifiedCurves(ScoreCurves):
+    """K is the +1 Kaplan–Meier curve of the subject's stratum."""
+
+    inner: MondrianCurves
+
+    @classmethod
+    def of(cls, curves: Curves, table: ProductLimit, stratum: Ints) -> Self:
+        return cls(continuous(curves), MondrianCurves(table, stratum.reshape(-1)))
+
+    def p_value(self, time: Floats, tail: Tail, rng: np.random.Generator | None = None) -> Floats:
+        return conformal_p_value(self.inner.table, self.inner.stratum, self._tail_scores(time, tail), tail, rng)
+
+    def _lower_scores(self, confidences: Floats) -> Floats:
+        return self.inner.table.lower_bounds(confidences).take(self.inner.stratum, axis=0)
+
+
+class ScorePredictor(CurvePredictor):
+    """Adds p-values, and takes lower bounds from them."""
+
+    curves: Callable[[Floats], ScoreCurves]  # type: ignore[assignment]
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return self.curves(X).p_value(time, tail)
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return self.curves(X).lower_bounds(np.atleast_1d(confidence)).reshape(X.shape[:-1] + np.shape(confidence))

@@ -1,0 +1,253 @@
+"""Self-consistent iPOT: the score −log Ŝ(Y|X) is a censored time, and its survival curve recalibrates the model."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_matrix, as_times, check_aligned, check_count, one_dimensional, refuse_rows
+from cpsval.core.curves import Curves, check_curves
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.outcomes import check_outcomes
+from cpsval.core.product_limit import ProductLimit
+from cpsval.core.protocols import Sample, Setting, Tail
+from cpsval.kernels.compile import Floats, Ints
+from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, set_of_each
+from cpsval.methods.mondrian import Bins
+from cpsval.methods.score_curves import ScoreCurves, ScorePredictor, StratifiedCurves, censored_scores, continuous
+from cpsval.methods.smooth_fit import SmoothFit
+
+
+class SelfConsistentIPOT:
+    """Recalibrates curves by the survival curve of their own scores, so that censoring leaves no bias behind.
+
+    By default it finds where the model's error differs between subjects, from the model's risk and from `X` if given,
+    and smooths across strata. That form has no finite-sample promise. With `strata`, labels chosen without the
+    calibration outcomes, each stratum gets a +1 Kaplan–Meier curve. Its p-values and bounds are valid at every sample
+    size when the scores of the event time and of the censoring time are independent within a stratum.
+    `random_state` seeds smoothed p-values only.
+    """
+
+    def __init__(self, random_state: Any = 0) -> None:
+        self.random_state = random_state
+
+    def fit(
+        self,
+        curves: Curves,
+        time: ArrayLike,
+        event: ArrayLike,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+    ) -> Self:
+        """Calibrate on rows that the model behind `curves` has not seen."""
+        check_curves(curves, time)
+        if X is not None and strata is not None:
+            raise InputError("Both X and strata are given. Give X to have strata found, or strata to fix them.")
+        covariates = _covariates(X, len(curves))
+        labels, stratum = ([], None) if strata is None else _labels(strata)
+        times, events = check_outcomes(time, event, curves=curves, X=X, strata=strata)
+        self.fit_: SmoothFit | ProductLimit
+        if stratum is None:
+            self.fit_ = SmoothFit.of(curves, times, events, covariates)
+        else:
+            # One more stratum stays empty, for labels that only new subjects have.
+            scores = censored_scores(continuous(curves), times, events)
+            self.fit_ = ProductLimit.by_stratum(*scores, stratum, len(labels) + 1, plus_one=True)
+        self._numbers = {label: number for number, label in enumerate(labels)}
+        self._width, self._names = covariates.shape[1], _column_names(X)
+        self._rng = np.random.default_rng(self.random_state)
+        return self
+
+    def transform(self, curves: Curves, X: ArrayLike | None = None, *, strata: ArrayLike | None = None) -> ScoreCurves:
+        """The new subjects' recalibrated curves. Give `X` or `strata` if `fit` had them."""
+        if not hasattr(self, "fit_"):
+            raise InputError("This SelfConsistentIPOT is not fitted. Call fit(curves, time, event) first.")
+        covariates = self._same_covariates(X, len(check_curves(curves)))
+        if (strata is None) != isinstance(self.fit_, SmoothFit):
+            raise InputError("strata must be given both to fit and here, or to neither.")
+        labels, stratum = _labels(() if strata is None else strata)
+        check_aligned(curves=curves, X=X, strata=strata)
+        if isinstance(self.fit_, SmoothFit):
+            return self.fit_.apply(curves, covariates)
+        numbers = np.array([self._numbers.get(label, len(self._numbers)) for label in labels], np.int64)
+        return StratifiedCurves.of(curves, self.fit_, numbers[stratum])
+
+    def p_value(
+        self,
+        curves: Curves,
+        time: ArrayLike,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+        tail: Tail = "upper",
+        smooth: bool = False,
+    ) -> Floats:
+        """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
+
+        `time` is one per subject or one for all, and may be ∞. `smooth` randomises the steps of fixed strata.
+        """
+        check_choice("tail", tail, ("upper", "lower"))
+        calibrated, times = self.transform(curves, X, strata=strata), as_times("time", time)
+        if np.ndim(time) > 0:
+            check_aligned(curves=curves, time=time)
+        times = np.broadcast_to(times, len(curves)).copy()
+        return calibrated.p_value(times, tail, self._rng if smooth else None)
+
+    def lower_bound(
+        self, curves: Curves, confidence: float = 0.9, X: ArrayLike | None = None, *, strata: ArrayLike | None = None
+    ) -> Floats:
+        """A time that each subject reaches with probability `confidence`. It never passes the end of the curves."""
+        return self.transform(curves, X, strata=strata).lower_bound(confidence)
+
+    def upper_bound(
+        self, curves: Curves, confidence: float = 0.9, X: ArrayLike | None = None, *, strata: ArrayLike | None = None
+    ) -> Floats:
+        """A time by which each subject has had the event with probability `confidence`, or ∞."""
+        return self.transform(curves, X, strata=strata).upper_bound(confidence)
+
+    def _same_covariates(self, X: ArrayLike | None, subjects: int) -> Floats:
+        covariates, names = _covariates(X, subjects), _column_names(X)
+        if covariates.shape[1] != self._width:
+            raise InputError(f"X has {covariates.shape[1]} columns, but fit had {self._width}. Give the same ones.")
+        if names and self._names and names != self._names:
+            new, old = next(pair for pair in zip(names, self._names, strict=True) if pair[0] != pair[1])
+            raise InputError(f"X has column {new!r} where fit had {old!r}. Give the same columns in the same order.")
+        return covariates
+
+    def __repr__(self) -> str:
+        return f"SelfConsistentIPOT(random_state={self.random_state!r})"
+
+
+def _covariates(X: ArrayLike | None, subjects: int) -> Floats:
+    return np.empty((subjects, 0)) if X is None else as_matrix("X", X)
+
+
+def _column_names(X: Any) -> list[Any]:
+    return list(getattr(X, "columns", ()))
+
+
+def _labels(strata: ArrayLike) -> tuple[list[Any], Ints]:
+    """The distinct labels, and the place of each row's label among them."""
+    given = one_dimensional("strata", np.asarray(strata))
+    try:
+        refuse_rows("strata", given, given != given, "Give missing values a label of their own.")
+        labels, places = np.unique(given, return_inverse=True)
+    except TypeError:
+        raise InputError("strata mixes kinds of label or has missing ones. Give all numbers or all text.") from None
+    return labels.tolist(), places
+
+
+class _EachReplicate:
+    """A batched predictor made of one predictor per replicate."""
+
+    def __init__(self, predictors: list[ScorePredictor]) -> None:
+        self._predictors = predictors
+        self._last: tuple[Floats, list[tuple[ScorePredictor, Floats]]] | None = None
+
+    def _pairs(self, X: Floats) -> list[tuple[ScorePredictor, Floats]]:
+        # A predictor keeps its curves only while it is shown the very same rows.
+        if self._last is None or self._last[0] is not X:
+            self._last = X, list(zip(self._predictors, X, strict=True))
+        return self._last[1]
+
+    def survival(self, X: Floats, times: Floats) -> Floats:
+        return np.stack([own.survival(rows, times) for own, rows in self._pairs(X)])
+
+    def survival_at_each(self, X: Floats, time: Floats) -> Floats:
+        return self.p_value(X, time, "upper")
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return np.stack([own.p_value(rows, at, tail) for (own, rows), at in zip(self._pairs(X), time, strict=True)])
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return np.stack([own.lower_bound(rows, confidence) for own, rows in self._pairs(X)])
+
+    def upper_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return np.stack([own.upper_bound(rows, confidence) for own, rows in self._pairs(X)])
+
+
+_ALWAYS: dict[str, list[tuple[str, ...]]] = {
+    claim: [()] for claim in ("monotone_curves", "monotone_p_values", "monotone_bounds")
+}
+# The score of T is then independent of the covariates, and so of the score of C.
+_SHARED_ERROR = ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring")
+_CONDITIONAL = [(*_SHARED_ERROR, "large_calibration", "full_follow_up")]
+_MARGINAL = [*_CONDITIONAL, (*LARGE_AND_SMOOTH, "no_censoring")]
+
+
+class SelfConsistentMethod:
+    """Self-consistent iPOT: the scores' own survival curve, smoothed over strata that it finds from the outcomes."""
+
+    batched = True
+    asymptotic = True
+    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+        **_ALWAYS,
+        **dict.fromkeys(("calibration", "lower_bound_coverage", "upper_bound_coverage"), _MARGINAL),
+        **dict.fromkeys(("bin_calibration", "subgroup_calibration", "slab_calibration"), _CONDITIONAL),
+        "keeps_harrell_c": [],
+        "keeps_antolini_c": [],
+    }
+
+    def prepare(self, setting: Setting) -> None:
+        self.model = setting.model
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> _EachReplicate:
+        sets = zip(calibration.X, calibration.time, calibration.event, strict=True)
+        fits = [SmoothFit.of(self.model.curves(X), time, event, X) for X, time, event in sets]
+        return _EachReplicate([ScorePredictor(partial(self._curves, fit)) for fit in fits])
+
+    def _curves(self, fit: SmoothFit, X: Floats) -> Curves:
+        return fit.apply(self.model.curves(X), X)
+
+
+class FixedStrataPredictor(ScorePredictor):
+    def __init__(
+        self, curves: Callable[[Floats], Curves], groups: Callable[[Floats], Ints], rng: np.random.Generator
+    ) -> None:
+        super().__init__(curves)
+        self.groups, self._rng = groups, rng
+
+    def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
+        return self.curves(X).p_value(time, "upper", self._rng)
+
+
+class FixedStrataMethod:
+    """Self-consistent iPOT with a +1 Kaplan–Meier curve of the scores in each of a few fixed strata of risk."""
+
+    batched = True
+    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+        **_ALWAYS,
+        # Uncensored scores are exchangeable whatever the model, unless its curves end and so censor them.
+        **{
+            claim: [_SHARED_ERROR, ("no_censoring", "smooth_model")]
+            for claim in (
+                *("upper_validity", "lower_validity", "uniformity", "bin_uniformity"),
+                *("lower_bound_coverage", "upper_bound_coverage"),
+            )
+        },
+    }
+
+    def __init__(self, n_strata: int = 4) -> None:
+        self.n_strata = check_count("n_strata", n_strata, 1, 1000)
+
+    def prepare(self, setting: Setting) -> None:
+        self.model = setting.model
+        self.bins = Bins.of(self.model.score(setting.train.X), self.n_strata, "paper")
+
+    def groups(self, X: Floats) -> Ints:
+        return self.bins.assign(self.model.score(X))
+
+    def _stratum(self, X: Floats) -> Ints:
+        groups = self.groups(X).reshape(-1)
+        return groups + self.n_strata * set_of_each(len(X), len(groups))
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> FixedStrataPredictor:
+        X = calibration.X
+        scores = censored_scores(continuous(self.model.curves(X)), calibration.time, calibration.event)
+        table = ProductLimit.by_stratum(*scores, self._stratum(X), len(X) * self.n_strata, plus_one=True)
+        return FixedStrataPredictor(
+            lambda new: StratifiedCurves.of(self.model.curves(new), table, self._stratum(new)), self.groups, rng
+        )
