@@ -12,6 +12,10 @@ class UndefinedError(InputError):
     """The input is well formed, but the quantity asked for does not exist on it."""
 
 
+class RunStopped(RuntimeError):
+    """Something outside the study, such as a full disk, ended a run. Running it again goes on from there."""
+
+
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one suggested."""
     choices = list(known)

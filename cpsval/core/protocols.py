@@ -1,6 +1,6 @@
 """What passes between a study and a method. Methods inherit nothing: these types only describe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -10,6 +10,9 @@ from cpsval.core.curves import Curves
 from cpsval.kernels.compile import Bools, Floats
 
 Tail = Literal["upper", "lower"]
+
+# For each claim, the alternative sets of facts (`cpsval.core.assumptions`) under which it is made.
+Claims = Mapping[str, Sequence[tuple[str, ...]]]
 
 # What a method may ask for, in `needs`, beyond ordinary right-censored data.
 NEEDS = {

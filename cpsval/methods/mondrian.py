@@ -11,7 +11,7 @@ from cpsval.core.curves import Curves
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
-from cpsval.core.protocols import Sample, Setting, Tail
+from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.binning import assign_bins
 from cpsval.kernels.compile import Bools, Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
@@ -173,6 +173,22 @@ class MondrianMethod:
     def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact") -> None:
         _check_options(n_bins, binning)
         self.n_bins, self.binning = n_bins, binning
+
+    @property
+    def claims(self) -> Claims:
+        # The paper's thresholds are calibration rows, which are not exchangeable with a test row.
+        promised = [("independent_censoring",)] if self.binning == "exact" else []
+        # A curve's steps are at most 0.01 high with the 100 or more rows of an automatic bin.
+        fine_steps = [("no_censoring", "large_calibration")] if self.n_bins == "auto" else []
+        return {
+            **dict.fromkeys(["upper_validity", "lower_validity", "uniformity", "bin_uniformity"], promised),
+            **dict.fromkeys(["lower_bound_coverage", "upper_bound_coverage"], promised),
+            "product_uniformity": [()] if promised else [],
+            **dict.fromkeys(["product_identity", "product_dominance", "km_plus_one_agreement"], ((),)),
+            **dict.fromkeys(["monotone_curves", "monotone_p_values", "monotone_bounds"], ((),)),
+            **dict.fromkeys(["exact_p_values", "exact_validity", "exact_uniformity"], ((),)),
+            **dict.fromkeys(["calibration", "bin_calibration"], fine_steps),
+        }
 
     def prepare(self, setting: Setting) -> None:
         self.score = setting.model.score

@@ -27,6 +27,7 @@ class Band(Record):
     """Observed rate minus nominal level, at each level, with a simultaneous band: an ECDF-difference plot."""
 
     group: str | None = None  # for a conditional claim, the worst group, which this band shows
+    worst: int  # the position of the level with the largest excess
     levels: list[float]
     estimate: list[float]
     low: list[float]

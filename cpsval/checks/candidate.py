@@ -1,0 +1,136 @@
+"""Fitting a method and collecting its answers, with every failure kept."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from cpsval.checks.batch import Batch
+from cpsval.checks.questions import ContractBreach, MissingOutput, Question, part
+from cpsval.core.protocols import Sample
+from cpsval.kernels.compile import Floats
+from cpsval.scenarios import Draw
+
+_RANGE_SLACK = 1e-9
+
+
+class OutOfTime(Exception):
+    """The run's time budget ended during a block."""
+
+
+@dataclass
+class Answer:
+    """The values of failed replicates are 0 and must not be counted."""
+
+    values: Floats
+    errors: dict[int, BaseException] = field(default_factory=dict)
+    missing: str | None = None
+    seconds: float = 0.0  # to fit and to answer
+
+
+class _LazySample:
+    """Training rows that are drawn only if the method looks at them."""
+
+    def __init__(self, draw: Callable[[], Sample]) -> None:
+        self._draw = cache(draw)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in Sample.__dataclass_fields__:
+            raise AttributeError(f"train has X, time and event, but no {name!r}")
+        return getattr(self._draw(), name)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A method, prepared for one scenario."""
+
+    name: str
+    method: Any
+    deadline: float = np.inf  # by `time.time()`
+
+    @property
+    def batched(self) -> bool:
+        return bool(getattr(self.method, "batched", False))
+
+    def answer(
+        self, batch: Batch, calibration: Draw, questions: Sequence[Question], only: int | None = None
+    ) -> list[Answer]:
+        """Fit on each replicate of `calibration`, or on `only` one of them, and put every question to each fit.
+
+        All questions are put before the next fit, since `fit` may return the method itself.
+        """
+        size = len(calibration.time)
+        answers = [Answer(np.zeros(question.shape)) for question in questions]
+        train = cache(partial(batch.draw_train, size))
+        replicates: Sequence[int | None] = [None] if self.batched else range(size) if only is None else [only]
+        for replicate in replicates:
+            if time.time() > self.deadline:
+                raise OutOfTime
+            affected = range(size) if replicate is None else [replicate]
+            started = time.perf_counter()
+            try:
+                predictor = self._fit(batch, train, calibration, replicate)
+            except (Exception, SystemExit) as error:
+                for answer in answers:
+                    _record(answer, error, affected)
+                continue
+            fitting = time.perf_counter() - started
+            for question, answer in zip(questions, answers, strict=True):
+                started = time.perf_counter()
+                _ask(question, predictor, replicate, answer, affected)
+                answer.seconds += fitting + time.perf_counter() - started
+        for question, answer in zip(questions, answers, strict=True):
+            _refuse_bad_values(question, answer)
+        return answers
+
+    def _fit(self, batch: Batch, train: Callable[[], Draw], calibration: Draw, replicate: int | None) -> Any:
+        lazy_train = _LazySample(lambda: self.visible(train(), replicate))
+        rng = batch.rng("method", self.name, replicate or 0)
+        return self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
+
+    def visible(self, draw: Draw, replicate: int | None) -> Sample:
+        """What this method may see of a draw."""
+        sees_censoring = "censoring_times" in getattr(self.method, "needs", ())
+        censoring = part(draw.censoring_time, replicate) if sees_censoring else None
+        return Sample(part(draw.X, replicate), part(draw.time, replicate), part(draw.event, replicate), censoring)
+
+
+def _ask(question: Question, predictor: Any, replicate: int | None, answer: Answer, affected: Sequence[int]) -> None:
+    if answer.missing:
+        return
+    try:
+        if replicate is None:
+            answer.values = np.ascontiguousarray(question.ask(predictor, None))
+        else:
+            answer.values[replicate] = question.ask(predictor, replicate)
+    except NotImplementedError:
+        answer.missing = question.output
+    except (Exception, SystemExit) as error:
+        _record(answer, error, affected)
+
+
+def _record(answer: Answer, error: BaseException, replicates: Sequence[int]) -> None:
+    if isinstance(error, MissingOutput):
+        answer.missing = str(error)
+    else:
+        answer.errors.update(dict.fromkeys(replicates, error))
+
+
+def _refuse_bad_values(question: Question, answer: Answer) -> None:
+    least, most = (-_RANGE_SLACK, 1 + _RANGE_SLACK) if question.is_probability else (-np.inf, np.inf)
+    if answer.values.min() >= least and (most == np.inf or answer.values.max() <= most):
+        return
+    answer.values = answer.values.copy()
+    rows = answer.values.reshape(len(answer.values), -1)
+    bad = ~((rows >= least) & (rows <= most))
+    for replicate in np.flatnonzero(bad.any(axis=1)).tolist():
+        value = rows[replicate, bad[replicate].argmax()]
+        answer.errors[replicate] = (
+            ValueError(f"{question.output} returned NaN")
+            if np.isnan(value)
+            else ContractBreach(f"{question.output} returned {value:g}, which is not between 0 and 1")
+        )
+        rows[replicate] = 0.0

@@ -1,0 +1,44 @@
+"""A betting confidence sequence for the mean of i.i.d. numbers in [0, 1], from their count, sum and sum of squares.
+
+A gambler who stakes the share κ of their capital against the mean being m holds Π (1 + κ(x/m − 1)). At the true mean
+this is a non-negative martingale, so it ever reaches 1/δ with probability at most δ (Ville's inequality). The interval
+therefore holds at all sample sizes at once, under any stopping rule. For y ≥ −1, log(1 + κy) ≥ κy − ψy² with
+ψ = −log(1 − κ) − κ, which bounds the log capital by a quadratic in m.
+"""
+
+import numpy as np
+
+from cpsval.kernels.compile import Floats
+
+# Large stakes suit few replicates, and small ones many. The error probability is split evenly among them.
+_STAKES = 0.9 * 0.6 ** np.arange(18)
+_PENALTIES = -np.log1p(-_STAKES) - _STAKES
+
+
+def mean_interval(count: Floats, total: Floats, squares: Floats, error_probability: float) -> tuple[Floats, Floats]:
+    """Elementwise bounds. Each pair ever misses its mean with at most `error_probability`."""
+    threshold = _log_threshold(error_probability)
+    low = _lower_end(count, total, squares, threshold)
+    return low, 1.0 - _lower_end(count, count - total, count - 2 * total + squares, threshold)
+
+
+def count_for_width(variance: Floats, half_width: Floats, error_probability: float) -> Floats:
+    """Roughly the count at which the interval's half-width falls to `half_width`; ∞ if that is not positive."""
+    threshold = _log_threshold(error_probability)
+    spread = 2 * variance * threshold
+    with np.errstate(divide="ignore", invalid="ignore"):
+        root = (np.sqrt(spread) + np.sqrt(spread + 3 * half_width * threshold)) / (2 * half_width)
+    return np.where(half_width > 0, root**2, np.inf)
+
+
+def _log_threshold(error_probability: float) -> float:
+    return float(np.log(2 * len(_STAKES) / error_probability))
+
+
+def _lower_end(count: Floats, total: Floats, squares: Floats, threshold: float) -> Floats:
+    """The largest m that some stake rejects. The capital falls with m, so every smaller m is rejected too."""
+    quadratic = (_STAKES + _PENALTIES) * count[..., None] + threshold
+    linear = (_STAKES + 2 * _PENALTIES) * total[..., None]
+    discriminant = linear**2 - 4 * quadratic * _PENALTIES * squares[..., None]
+    roots = (linear + np.sqrt(np.abs(discriminant))) / (2 * quadratic)
+    return np.where(discriminant >= 0, roots, 0.0).max(axis=-1)

@@ -1,0 +1,76 @@
+"""From the error rates of many replicates to a verdict on their largest excess over the nominal levels."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from cpsval.evidence.confidence_sequence import count_for_width, mean_interval
+from cpsval.kernels.compile import Floats
+
+# A group is judged if at least this share of replicates has it. The interval covers every group, so choosing by the
+# data costs no validity.
+_RAREST_GROUP = 0.1
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What a claim is held to."""
+
+    levels: Floats  # the nominal rates
+    two_sided: bool
+    allowed: float  # violated if the excess is surely above this
+    tolerance: float  # holds if the excess is surely at most this
+    error_probability: float  # that the interval is ever wrong, at any level, in any group
+
+
+class Judgement:
+    """`sums` is the count, sum and sum of squares of the rates, each (groups, levels).
+
+    A failed replicate has no rate. It enters as the worst case, 0 for the lower end and 1 for the upper.
+    """
+
+    def __init__(self, sums: Floats, replicates: int, failures: int, standard: Standard) -> None:
+        self.standard, self.replicates, self.failures = standard, replicates, failures
+        self.groups = np.flatnonzero(sums[0, :, 0] >= max(1.0, _RAREST_GROUP * (replicates - failures)))
+        self._count, total, squares = sums[:, self.groups]
+        self._per_cell = standard.error_probability / sums[0].size
+        self._variance = np.maximum(squares / self._count - (total / self._count) ** 2, 0.0)
+        low, high = mean_interval(self._count + failures, total, squares, self._per_cell)
+        if failures:
+            high = mean_interval(self._count + failures, total + failures, squares + failures, self._per_cell)[1]
+        self.error, self.low, self.high = (rate - standard.levels for rate in (total / self._count, low, high))
+
+    @property
+    def _excess(self) -> Floats:
+        return np.abs(self.error) if self.standard.two_sided else self.error
+
+    @property
+    def worst(self) -> tuple[int, int]:
+        """The row and column of `error`, `low` and `high` that hold the largest excess."""
+        return divmod(int(self._excess.argmax()), self.error.shape[1])
+
+    @property
+    def estimate(self) -> float:
+        return float(self._excess.max())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        if self.standard.two_sided:
+            return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(self.high.max(), -self.low.min()))
+        return float(self.low.max()), float(self.high.max())
+
+    @property
+    def verdict(self) -> Literal["holds", "violated", "inconclusive"]:
+        low, high = self.interval
+        if low > self.standard.allowed:
+            return "violated"
+        return "holds" if high <= self.standard.tolerance and not self.failures else "inconclusive"
+
+    def replicates_to_decide(self, *, if_exact: bool = False) -> float:
+        """Roughly how many replicates in all would decide, were the excess as estimated or, `if_exact`, zero."""
+        excess = np.zeros_like(self.error) if if_exact else self._excess
+        per_count = self.replicates / self._count
+        to_hold = per_count * count_for_width(self._variance, self.standard.tolerance - excess, self._per_cell)
+        to_fail = per_count * count_for_width(self._variance, excess - self.standard.allowed, self._per_cell)
+        return float(min(to_hold.max(initial=0.0), to_fail.min(initial=np.inf)))

@@ -1,0 +1,62 @@
+"""Error rates of each replicate, and their running sums."""
+
+import numpy as np
+
+from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, kernel
+from cpsval.kernels.search import count_below
+
+
+@kernel
+def shares_up_to(values: Floats, levels: Floats, groups: Ints, n_groups: int, fewest_rows: int) -> Floats:
+    """The share of values at or below each level, as (replicates, groups, levels); NaN for too small a group.
+
+    `groups` is (partitions, replicates, rows): a row belongs to one group in each partition, or to none if negative.
+    """
+    n_levels = len(levels)
+    edges = levels + ROUNDING
+    out = np.empty((len(values), n_groups, n_levels))
+    counts = np.empty((n_groups, n_levels + 1), np.int64)
+    for replicate in range(len(values)):
+        counts[:] = 0
+        for row in range(values.shape[1]):
+            cell = count_below(edges, 0, n_levels, values[replicate, row])
+            for partition in range(len(groups)):
+                group = groups[partition, replicate, row]
+                if group >= 0:
+                    counts[group, cell] += 1
+        for group in range(n_groups):
+            rows, below = counts[group].sum(), 0
+            for level in range(n_levels):
+                below += counts[group, level]
+                out[replicate, group, level] = below / rows if rows >= fewest_rows else np.nan
+    return out
+
+
+@kernel
+def shares_missed(bounds: Floats, time: Floats, side: float) -> Floats:
+    """The share of times before their lower bound (`side` 1) or after their upper one (−1): (replicates, 1, levels)."""
+    out = np.zeros((len(bounds), 1, bounds.shape[2]))
+    for replicate in range(len(bounds)):
+        misses = out[replicate, 0]
+        for row in range(bounds.shape[1]):
+            signed_time = side * time[replicate, row]
+            for level in range(len(misses)):
+                misses[level] += signed_time < side * bounds[replicate, row, level]
+        for level in range(len(misses)):
+            misses[level] /= bounds.shape[1]
+    return out
+
+
+@kernel
+def power_sums(rates: Floats, counted: Bools) -> Floats:
+    """The count, sum and sum of squares over the counted replicates, skipping NaN: (3, groups, levels)."""
+    sums = np.zeros((3, rates.shape[1], rates.shape[2]))
+    for replicate in range(len(rates)):
+        for group in range(rates.shape[1]):
+            if counted[replicate] and not np.isnan(rates[replicate, group, 0]):
+                for level in range(rates.shape[2]):
+                    rate = rates[replicate, group, level]
+                    sums[0, group, level] += 1.0
+                    sums[1, group, level] += rate
+                    sums[2, group, level] += rate * rate
+    return sums

@@ -1,0 +1,39 @@
+"""Controls that are right on continuous times and wrong on tied ones."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from cpsval.core.product_limit import ProductLimit
+from cpsval.core.protocols import Claims, Sample, Tail
+from cpsval.kernels.compile import Floats
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+
+
+class _AfterTheTie(MondrianPredictor):
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return self.survival_at_each(X, time) if tail == "upper" else super().p_value(X, time, tail)
+
+
+class TiesExcluded(MondrianMethod):
+    """Mondrian CPS whose upper p-value leaves out the rows tied with the test time."""
+
+    predictor = _AfterTheTie
+    breaks: ClassVar[Claims] = {
+        "upper_validity": [("tied_times",)],
+        "exact_validity": [()],
+        "exact_uniformity": [()],
+    }
+
+
+class CensoringsFirst:
+    """Kaplan–Meier that lets censored rows leave before the events tied with them."""
+
+    batched = True
+    breaks: ClassVar[Claims] = {"km_agreement": [("tied_times", "heavy_censoring")]}
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
+        time = np.where(calibration.event, calibration.time, np.nextafter(calibration.time, 0))
+        table = ProductLimit.by_row(time, calibration.event, plus_one=False)
+        return CurvePredictor(lambda X: table.curves(np.repeat(np.arange(len(X)), X.shape[1])))

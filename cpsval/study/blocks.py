@@ -1,0 +1,47 @@
+"""How a scenario's replicates are cut into blocks. It depends on the study's sizes alone, never on its methods."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from cpsval.scenarios import Scenario
+from cpsval.study.spec import Study
+
+_CELLS_PER_BLOCK = 1 << 20  # keeps a block's arrays within a few megabytes
+_LARGEST_BLOCK = 2048
+_CELLS_PER_TEST_ROW = 8  # a test row has a bound at each level
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Blocks start small, so that a slow or broken method shows at once, and grow with the replicates done."""
+
+    largest: int
+    first_look: int
+    limit: int
+
+    @classmethod
+    def of(cls, scenario: Scenario, study: Study) -> Self:
+        spec = scenario.spec
+        rows = max(spec.n_train, spec.n_calibration + spec.n_test)
+        cells = rows * max(2, len(spec.law.covariates)) + _CELLS_PER_TEST_ROW * spec.n_test
+        return cls(max(1, min(_LARGEST_BLOCK, _CELLS_PER_BLOCK // cells)), study.first_look, study.max_replicates)
+
+    def round_from(self, start: int) -> Iterator[tuple[int, int]]:
+        """The (start, size) of the blocks up to the next look at the evidence."""
+        if start < self.first_look:
+            stop = min(self.first_look, max(2, 4 * start))
+        else:
+            growth = max(1, start // 4)
+            # Whole blocks, once they are at their largest.
+            stop = min(self.limit, start + (growth if growth < self.largest else growth - growth % self.largest))
+        for at in range(start, stop, self.largest):
+            yield at, min(self.largest, stop - at)
+
+    def block_of(self, replicate: int) -> tuple[int, int]:
+        done = 0
+        while True:
+            for start, size in self.round_from(done):
+                done = start + size
+                if replicate < done:
+                    return start, size

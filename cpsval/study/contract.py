@@ -1,0 +1,70 @@
+"""The plug-in contract, checked before any simulation: shapes, ranges, repeatability, inputs left unchanged."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cpsval.checks.calibration import CURVES_AT_EVENT
+from cpsval.checks.candidate import Answer
+from cpsval.checks.conditional import own_groups
+from cpsval.checks.coverage import lower_bounds, upper_bounds
+from cpsval.checks.questions import ContractBreach
+from cpsval.checks.validity import lower_p_values, smoothed_p_values, upper_p_values
+from cpsval.core.protocols import Sample
+from cpsval.study.plugins import Plugin
+from cpsval.study.workbench import Site
+
+_OUTPUTS = (lower_bounds, upper_bounds, upper_p_values, lower_p_values, smoothed_p_values, *CURVES_AT_EVENT)
+_REPLICATES = 2
+
+
+def contract_breaches(name: str, plugin: Plugin, site: Site) -> list[str]:
+    """A method that raises breaches nothing here: the simulation records its error, with a replicate to replay."""
+    candidate, breaches = site.candidate(name, plugin), []
+    watched = replace(candidate, method=_Watched(candidate.method, "fit", breaches))
+
+    def run() -> list[Answer]:
+        batch = site.batch(0, _REPLICATES)
+        return watched.answer(batch, batch.calibration, questions(batch))
+
+    def questions(batch: Any) -> list[Any]:
+        return [ask(batch) for ask in (*_OUTPUTS, own_groups)]
+
+    first, second = run(), run()
+    if all(answer.missing for answer in first[:-1]) and not any(" " in str(answer.missing) for answer in first):
+        breaches.append("fit must return a predictor with lower_bound, upper_bound, p_value or survival")
+    for question, one, other in zip(questions(site.batch(0, _REPLICATES)), first, second, strict=True):
+        breaches += [str(error) for error in one.errors.values() if isinstance(error, ContractBreach)]
+        if not one.errors and not other.errors and not np.allclose(one.values, other.values, rtol=1e-9, atol=1e-12):
+            breaches.append(
+                f"{question.output} is not repeatable: it differs between two fits on the same rows. "
+                "Draw all randomness from the rng that fit receives"
+            )
+    return [f"{breach}." for breach in dict.fromkeys(breaches)]
+
+
+class _Watched:
+    """Forwards to a method or a predictor, and notes any call that changes the arrays that it was given."""
+
+    def __init__(self, target: Any, role: str, breaches: list[str]) -> None:
+        self._target, self._role, self._breaches = target, role, breaches
+
+    def __getattr__(self, name: str) -> Any:
+        attribute = getattr(self._target, name)
+        return self._watch(name, attribute) if callable(attribute) else attribute
+
+    def _watch(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **options: Any) -> Any:
+            is_fit = name == self._role
+            fields = list(Sample.__dataclass_fields__)
+            inputs = [getattr(sample, field) for sample in arguments for field in fields] if is_fit else arguments
+            before = deepcopy(inputs)
+            result = function(*arguments, **options)
+            if not all(map(np.array_equal, before, inputs)):
+                self._breaches.append(f"{name} changes its input arrays in place. Work on a copy")
+            return _Watched(result, "", self._breaches) if is_fit else result
+
+        return call

@@ -1,0 +1,63 @@
+"""One scenario's way through a run: which blocks come next, and all that has been seen so far."""
+
+from collections.abc import Iterator
+
+from cpsval.study.blocks import Schedule
+from cpsval.study.ledger import Ledger
+from cpsval.study.observation import Observation, Profile
+from cpsval.study.plan import Plan, PlannedCheck
+from cpsval.study.task import Assignment, Task
+
+
+class Lane:
+    """Which checks are open is decided between rounds only, so it cannot depend on workers or timing."""
+
+    def __init__(self, plan: Plan, name: str, checks: list[PlannedCheck], profiled: list[str]) -> None:
+        self.plan, self.name = plan, name
+        self.schedule = Schedule.of(plan.scenarios[name], plan.study)
+        self.ledgers = {(check.method, check.claim.name): Ledger(plan, check) for check in checks}
+        self.profiles = {method: Profile() for method in profiled}
+        self.done = 0
+        self._assignments: tuple[Assignment, ...] = ()
+        self._likely_replicates = self._seconds_per_replicate = 0.0
+
+    def start_round(self) -> bool:
+        """Look at the evidence. False if nothing is left to do."""
+        still_open = [ledger for ledger in self.ledgers.values() if ledger.is_open]
+        failed = {method for (method, _), ledger in self.ledgers.items() if ledger.tally.failures}
+        profiled = self.profiles.keys() - failed if self.done < self.plan.sample_replicates else set()
+        assignments = (
+            Assignment(
+                name,
+                method.plugin,
+                tuple(ledger.check.claim.name for ledger in still_open if ledger.check.method == name),
+                name in profiled,
+            )
+            for name, method in self.plan.methods.items()
+        )
+        self._assignments = tuple(job for job in assignments if job.claims or job.profile)
+        likely = [ledger.likely_replicates for ledger in still_open] + [self.plan.sample_replicates] * len(profiled)
+        self._likely_replicates = max(likely, default=0.0)
+        return bool(self._assignments)
+
+    def tasks(self, deadline: float) -> Iterator[Task]:
+        site, blocks = self.plan.sites[self.name], self.schedule.round_from(self.done)
+        return (Task(site, start, size, self._assignments, deadline) for start, size in blocks if self._assignments)
+
+    def add(self, task: Task, seen: Observation) -> None:
+        """Blocks must come in order: floating-point sums depend on it."""
+        for method, tallies in seen.tallies.items():
+            for claim, tally in tallies.items():
+                self.ledgers[method, claim].add(tally)
+        for method, profile in seen.profiles.items():
+            self.profiles[method].add(profile)
+        self.done, self._seconds_per_replicate = task.start + task.size, seen.seconds / task.size
+
+    @property
+    def open_checks(self) -> int:
+        return sum(len(job.claims) for job in self._assignments)
+
+    @property
+    def seconds_left(self) -> float:
+        """Of one worker's time, roughly."""
+        return max(0.0, self._likely_replicates - self.done) * self._seconds_per_replicate

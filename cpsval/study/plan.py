@@ -1,0 +1,146 @@
+"""From a study to the list of its checks, each with its expectation and the standard that it is held to."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cpsval.checks import CLAIMS
+from cpsval.checks.claim import RateClaim, SampleClaim
+from cpsval.core.errors import InputError
+from cpsval.evidence.verdict import Standard
+from cpsval.scenarios import Scenario
+from cpsval.study.declarations import Declarations
+from cpsval.study.plugins import Plugin, anchored
+from cpsval.study.results import ClaimKind, Expectation
+from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
+from cpsval.study.workbench import Site
+
+MAX_CHECKS = 200_000
+# Every-sample claims and sharpness get the study's minimum of replicates, but need no more than this.
+_ENOUGH_SAMPLES = 1024
+
+
+@dataclass(frozen=True)
+class PlannedMethod:
+    entry: MethodEntry
+    plugin: Plugin
+    declarations: Declarations
+
+
+@dataclass(frozen=True)
+class PlannedCheck:
+    method: str
+    scenario: str
+    claim: RateClaim | SampleClaim
+    kind: ClaimKind
+    expected: Expectation | None
+    why: str
+    required: bool  # whether a missing output fails the expectation, or only lifts it
+    limit: int  # of replicates
+
+
+class Plan:
+    """Building one refuses a bad study before any replicate runs. `given` maps method names to Python objects."""
+
+    def __init__(self, study: Study, given: Mapping[str, Any] | None = None) -> None:
+        if not study.methods:
+            raise InputError("The study has no methods. Add [[methods]] to it, or pass --method.")
+        self.study = study
+        self.methods = {entry.name: _plan_method(entry, (given or {}).get(entry.name)) for entry in study.methods}
+        self.sites = {entry.name: Site.of(entry, study) for entry in study.scenarios}
+        self.scenarios = {name: site.scenario() for name, site in self.sites.items()}
+        self.sample_replicates = min(study.first_look, _ENOUGH_SAMPLES)
+        self.pairs = [
+            (method, entry)
+            for entry in study.scenarios
+            for method in self.methods.values()
+            if entry.matches(method.entry.scenarios)
+        ]
+        if sum(len(self._claims(*pair)) for pair in self.pairs) > MAX_CHECKS:
+            raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
+        self.checks = [check for pair in self.pairs for check in self._checks(*pair)]
+        self._rate_checks = sum(isinstance(check.claim, RateClaim) for check in self.checks)
+        self._refuse_unused_expectations()
+
+    def standard(self, check: PlannedCheck) -> Standard:
+        """The false-alarm budget is split evenly among the checks that can raise a false alarm."""
+        assert isinstance(check.claim, RateClaim)
+        asymptotic = check.kind == "asymptotic"
+        tolerance = self.study.asymptotic_tolerance if asymptotic else self.study.tolerance
+        return Standard(
+            levels=check.claim.nominal(np.array(self.study.levels)),
+            two_sided=check.claim.two_sided,
+            allowed=tolerance if asymptotic else 0.0,
+            tolerance=tolerance,
+            error_probability=self.study.false_alarm_budget / self._rate_checks,
+        )
+
+    def _claims(self, method: PlannedMethod, entry: ScenarioEntry) -> list[str]:
+        declarations = method.declarations
+        lists = (method.entry.claims, None if declarations.control else self.study.claims, declarations.usual_claims)
+        names = next(listed for listed in lists if listed is not None)
+        if declarations.control and method.entry.claims is None:
+            return [name for name in names if declarations.expectation(name, self.scenarios[entry.name].facts)[0]]
+        return [name for name in CLAIMS if name in names and (entry.claims is None or name in entry.claims)]
+
+    def _checks(self, method: PlannedMethod, entry: ScenarioEntry) -> Iterator[PlannedCheck]:
+        study, declarations = self.study, method.declarations
+        scenario: Scenario = self.scenarios[entry.name]
+        for name in self._claims(method, entry):
+            claim, (expected, why) = CLAIMS[name], declarations.expectation(name, scenario.facts)
+            required = declarations.declared
+            for expect in study.expect:
+                if name in expect.claims and entry.matches(expect.scenario) and method.entry.matches(expect.method):
+                    expected, why, required = expect.verdict, expect.why, True
+            kind: ClaimKind
+            if isinstance(claim, SampleClaim):
+                kind, limit = "every_sample", claim.replicates or self.sample_replicates
+            else:
+                kind = "asymptotic" if claim.asymptotic or declarations.asymptotic else "finite_sample"
+                described = max(study.first_look, min(study.max_described_replicates, study.max_replicates))
+                limit = study.max_replicates if expected else described
+            yield PlannedCheck(method.entry.name, entry.name, claim, kind, expected, why, required, limit)
+
+    def _refuse_unused_expectations(self) -> None:
+        entries = {entry.name: entry for entry in self.study.scenarios}
+        for number, expect in enumerate(self.study.expect, start=1):
+            checked = {
+                check.claim.name
+                for check in self.checks
+                if entries[check.scenario].matches(expect.scenario)
+                and self.methods[check.method].entry.matches(expect.method)
+            }
+            for name in expect.claims:
+                if name not in checked:
+                    raise InputError(
+                        f"expect #{number} names {name!r}, which the study does not check for that method and "
+                        "scenario. Add it to `claims`."
+                    )
+
+
+def _plan_method(entry: MethodEntry, given: Any) -> PlannedMethod:
+    plugin = Plugin.find(entry.use, entry.options) if given is None else Plugin(entry.use, entry.options, given=given)
+    method = plugin.create()
+    try:
+        return PlannedMethod(entry, plugin, Declarations.of(method))
+    except InputError as error:
+        raise InputError(f"The method {entry.name!r} declares something unknown. {error}") from None
+
+
+def with_methods(study: Study, uses: Iterable[str]) -> Study:
+    """The study with these methods in place of its own. Its negative controls and its baseline stay."""
+    entries = [MethodEntry.model_validate(anchored(use, Path())) for use in dict.fromkeys(uses)]
+    names = {entry.name for entry in entries}
+    if len(names) < len(entries):
+        raise InputError("Two methods have the same class name. List them in a study file, each with its own `name`.")
+    kept = [
+        entry
+        for entry in study.methods
+        if entry.name not in names and (entry.name == study.baseline or _plan_method(entry, None).declarations.control)
+    ]
+    # The baseline is there to compare sharpness with; its own claims are not in question.
+    kept = [entry.model_copy(update={"claims": ()}) if entry.name == study.baseline else entry for entry in kept]
+    return Study.model_validate(dict(study) | {"methods": (*entries, *kept), "expect": ()})

@@ -1,0 +1,85 @@
+"""Rerunning one replicate of a stored study."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from traceback import format_exception
+
+import numpy as np
+
+from cpsval.checks.claim import RateClaim, SampleClaim, Trial
+from cpsval.checks.questions import MissingOutput
+from cpsval.core.arrays import check_count
+from cpsval.core.errors import InputError, check_choice
+from cpsval.study.blocks import Schedule
+from cpsval.study.loading import load_study
+from cpsval.study.plan import Plan
+from cpsval.study.results import Results
+
+
+@dataclass(frozen=True)
+class Replay:
+    lines: list[str]
+    went_wrong: bool  # the method failed, or gave a counterexample
+    arrays: dict[str, np.ndarray]  # the replicate's rows
+
+    def save(self, path: Path) -> None:
+        try:
+            with path.open("xb") as file:
+                np.savez(file, allow_pickle=False, **self.arrays)
+        except OSError as error:
+            raise InputError(f"{path} cannot be created: {error.strerror}.") from None
+
+
+def replay(results: Results, method: str, scenario: str, replicate: int, claim: str | None = None) -> Replay:
+    """Draw the replicate again, and put it to the method's code as it is now."""
+    study = load_study(results.study)
+    check_choice("method", method, [entry.name for entry in study.methods])
+    check_choice("scenario", scenario, [entry.name for entry in study.scenarios])
+    check_count("replicate", replicate, 0, study.max_replicates - 1)
+    alone = tuple(entry for entry in study.methods if entry.name == method)
+    plan = Plan(study.model_copy(update={"methods": alone, "expect": ()}))
+    claims = {check.claim.name: check.claim for check in plan.checks if check.scenario == scenario}
+    if not claims:
+        raise InputError(f"The study checks nothing of {method!r} in {scenario!r}.")
+    if claim is not None:
+        check_choice("claim", claim, claims)
+    start, size = Schedule.of(plan.scenarios[scenario], study).block_of(replicate)
+    site, row = plan.sites[scenario], replicate - start
+    batch, candidate = site.batch(start, size), site.candidate(method, plan.methods[method].plugin)
+    trial = Trial(candidate, batch, (ask for one in claims.values() for ask in one.asks), only=row)
+    findings = {name: _finding(one, trial, row) for name, one in claims.items() if claim in (None, name)}
+    arrays = {"test_X": batch.X[row], "test_true_time": batch.true_time[row]}
+    for role, draw in (("train", batch.draw_train(size)), ("calibration", batch.calibration)):
+        arrays |= {f"{role}_{key}": array[row] for key, array in vars(draw).items()}
+    events = arrays["calibration_event"]
+    header = f"{method} in {scenario}, replicate {replicate}: {len(events)} calibration rows, {events.sum()} events."
+    return Replay([header, *_grouped(findings)], any(wrong for _, wrong in findings.values()), arrays)
+
+
+def _finding(claim: RateClaim | SampleClaim, trial: Trial, row: int) -> tuple[str, bool]:
+    trial.errors = {}
+    try:
+        if isinstance(claim, RateClaim):
+            finding = _largest_error(claim, trial, row), False
+        else:
+            example = claim.counterexamples(trial).get(row)
+            finding = (example.message, True) if example else ("no counterexample", False)
+    except MissingOutput as missing:
+        return f"not applicable without {missing}", False
+    if row in trial.errors:
+        return "the method failed\n" + "".join(format_exception(trial.errors[row])).rstrip(), True
+    return finding
+
+
+def _largest_error(claim: RateClaim, trial: Trial, row: int) -> str:
+    levels, rates = claim.nominal(trial.batch.levels), claim.rates(trial)[row]
+    excess = np.nan_to_num(np.abs(rates - levels) if claim.two_sided else rates - levels, nan=-np.inf)
+    group, level = np.unravel_index(excess.argmax(), excess.shape)
+    return f"worst rate {rates[group, level]:.4g} at level {levels[level]:g} (one replicate decides nothing)"
+
+
+def _grouped(findings: dict[str, tuple[str, bool]]) -> Iterator[str]:
+    """Claims with the same finding share a line, so that a traceback appears once."""
+    for finding in dict.fromkeys(findings.values()):
+        yield f"{', '.join(name for name in findings if findings[name] == finding)}: {finding[0]}"

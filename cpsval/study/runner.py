@@ -1,0 +1,134 @@
+"""Running a study in rounds, until every check is decided or out of replicates."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cpsval.study.assembly import assemble
+from cpsval.study.backends import Backend, Pending, open_backend
+from cpsval.study.contract import contract_breaches
+from cpsval.study.folder import claim_folder
+from cpsval.study.lane import Lane
+from cpsval.study.observation import Observation
+from cpsval.study.plan import Plan
+from cpsval.study.results import Results
+from cpsval.study.spec import Study
+from cpsval.study.storage import provenance, save_results
+from cpsval.study.store import BlockStore, discard_store, open_store
+from cpsval.study.task import Task
+
+
+@dataclass(frozen=True)
+class Progress:
+    settled: int
+    checks: int
+    replicates: int
+    seconds_left: float  # a rough guess
+
+
+def run_study(
+    study: Study,
+    *,
+    out: str | Path | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    time_budget: float | None = None,
+    restart: bool = False,
+    objects: Mapping[str, Any] | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    on_results: Callable[[Results, Path], None] | None = None,
+) -> Results:
+    """Run `study` on `jobs` processes (None: all cores) or on a Dask `scheduler`, for at most `time_budget` seconds.
+
+    With `out`, finished blocks are kept there so that the same call goes on after an interruption, unless `restart`.
+    Then `results.json` is written and `on_results` is called, while the folder is still locked. `objects` gives
+    methods of the study, by name, as Python classes or instances.
+    """
+    started, folder = time.time(), None if out is None else Path(out)
+    deadline = np.inf if time_budget is None else started + time_budget
+    plan = Plan(study, objects)
+    with claim_folder(folder) if folder else nullcontext():
+        if folder and restart:
+            discard_store(folder)
+        with open_store(folder, _identity(plan)) as store, open_backend(jobs, scheduler) as backend:
+            breaches = _breaches(plan)
+            lanes = _lanes(plan, skipped={name for name in breaches if breaches[name]})
+            complete = _run_rounds(lanes, backend, store, deadline, on_progress or (lambda _: None))
+        facts = provenance() | {"workers": backend.workers, "seconds": round(time.time() - started, 1)}
+        results = assemble(plan, lanes, breaches, complete, facts)
+        if folder:
+            save_results(results, folder)
+            if on_results:
+                on_results(results, folder)
+            if complete:
+                discard_store(folder)
+    return results
+
+
+def _identity(plan: Plan) -> dict[str, Any]:
+    """All that the blocks depend on."""
+    code = {f"the code of {name}": method.plugin.digest() for name, method in plan.methods.items()}
+    versions = {f"the version of {name}": provenance()[name] for name in ("cpsval", "numpy")}
+    return plan.study.model_dump(mode="json", exclude={"description"}) | code | versions
+
+
+def _breaches(plan: Plan) -> dict[str, list[str]]:
+    first_scenario = {method.entry.name: entry.name for method, entry in reversed(plan.pairs)}
+    return {
+        name: contract_breaches(name, method.plugin, plan.sites[first_scenario[name]])
+        for name, method in plan.methods.items()
+        if not method.plugin.built_in
+    }
+
+
+def _lanes(plan: Plan, skipped: set[str]) -> list[Lane]:
+    checks, profiled = defaultdict(list), defaultdict(list)
+    for check in plan.checks:
+        if check.method not in skipped:
+            checks[check.scenario].append(check)
+    for method, entry in plan.pairs:
+        if method.entry.name not in skipped and not method.declarations.control:
+            profiled[entry.name].append(method.entry.name)
+    return [Lane(plan, name, checks[name], profiled[name]) for name in plan.scenarios]
+
+
+def _run_rounds(
+    lanes: list[Lane], backend: Backend, store: BlockStore, deadline: float, report: Callable[[Progress], None]
+) -> bool:
+    """False if the deadline came first."""
+    by_name, active = {lane.name: lane for lane in lanes}, lanes
+    checks, replicates = sum(len(lane.ledgers) for lane in lanes), 0
+    while active := [lane for lane in active if lane.start_round()]:
+        settled = checks - sum(lane.open_checks for lane in active)
+        # Taking turns lets every scenario advance when time is short.
+        turns = zip_longest(*(lane.tasks(deadline) for lane in active))
+        for task, text in _results_in_order((task for turn in turns for task in turn if task), backend, store):
+            if text is None:
+                return False
+            store.put(task.site.entry.name, task.start, text)
+            by_name[task.site.entry.name].add(task, Observation.model_validate_json(text))
+            replicates += task.size
+            report(Progress(settled, checks, replicates, sum(lane.seconds_left for lane in active) / backend.workers))
+    report(Progress(checks, checks, replicates, 0.0))
+    return True
+
+
+def _results_in_order(tasks: Iterable[Task], backend: Backend, store: BlockStore) -> Iterator[tuple[Task, str | None]]:
+    """Only a bounded number of tasks is under way, which keeps memory flat."""
+    waiting: deque[tuple[Task, Pending]] = deque()
+    for task in tasks:
+        stored = store.get(task.site.entry.name, task.start)
+        waiting.append((task, backend.submit(task) if stored is None else partial(str, stored)))
+        if len(waiting) > backend.ahead:
+            oldest, result = waiting.popleft()
+            yield oldest, result()
+    for task, result in waiting:
+        yield task, result()

@@ -1,0 +1,129 @@
+"""A study: which methods meet which scenarios, and how strictly they are judged."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from cpsval.checks import CLAIMS
+from cpsval.core.errors import InputError, check_choice, unknown_name
+from cpsval.scenarios import ScenarioSpec
+from cpsval.study.results import Expectation
+
+MAX_REPLICATES = 10**10
+MAX_ENTRIES = 2_000
+DEFAULT_LEVELS = (0.01, *(step / 20 for step in range(1, 20)))
+
+
+def _known_claim(name: str) -> str:
+    check_choice("claim", name, CLAIMS)
+    return name
+
+
+def _rising(levels: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(sorted(set(levels)))
+
+
+ClaimName = Annotated[str, AfterValidator(_known_claim)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Share = Annotated[float, Field(gt=0, lt=1, strict=True)]
+Replicates = Annotated[int, Field(ge=2, le=MAX_REPLICATES, strict=True)]
+Patterns = Annotated[tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class SweepMember(Table):
+    sweep: str
+    parameter: str
+    value: int | float | str
+
+
+class Entry(Table):
+    name: Name
+    claims: tuple[ClaimName, ...] | None = None
+    member_of: SweepMember | None = None  # filled in when a `sweep` is expanded
+
+    def matches(self, patterns: Iterable[str]) -> bool:
+        """By its own name or its sweep's. A pattern may hold * and ?."""
+        names = (self.name, self.member_of.sweep) if self.member_of else (self.name,)
+        return any(name == pattern or fnmatchcase(name, pattern) for name in names for pattern in patterns)
+
+
+class ScenarioEntry(Entry, ScenarioSpec):
+    """`claims` limits what is checked in this scenario."""
+
+
+class MethodEntry(Entry):
+    """`claims` replaces the study's list for this method."""
+
+    use: str
+    options: dict[str, JsonValue] = {}
+    scenarios: Patterns = ("*",)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_and_use_default_to_each_other(cls, given: Any) -> Any:
+        given = {"use": given} if isinstance(given, str) else given
+        if isinstance(given, Mapping) and (use := given.get("use", given.get("name"))):
+            return {"name": str(use).rpartition(":")[2], "use": use, **given}
+        return given
+
+
+class Expect(Table):
+    """An expectation that no method's own claims imply, such as a known failure."""
+
+    method: Patterns
+    scenario: Patterns
+    claims: tuple[ClaimName, ...] = Field(min_length=1)
+    verdict: Expectation
+    why: str
+
+
+class Study(Table):
+    format: Literal[1] = 1
+    name: Name = "study"
+    description: str = ""
+    seed: int = Field(0, ge=0, strict=True)
+    tolerance: Share = 0.005
+    asymptotic_tolerance: Share = 0.02
+    false_alarm_budget: Share = 0.001
+    levels: Annotated[tuple[Share, ...], Field(min_length=1, max_length=200), AfterValidator(_rising)] = DEFAULT_LEVELS
+    min_replicates: Replicates = 256
+    max_replicates: Replicates = 1_000_000
+    max_described_replicates: Replicates = 20_000  # for a check with no expectation
+    claims: tuple[ClaimName, ...] | None = None
+    baseline: str | None = None
+    methods: tuple[MethodEntry, ...] = Field((), max_length=MAX_ENTRIES)
+    scenarios: tuple[ScenarioEntry, ...] = Field(min_length=1, max_length=MAX_ENTRIES)
+    expect: tuple[Expect, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for kind, entries in (("method", self.methods), ("scenario", self.scenarios)):
+            for name, count in Counter(entry.name for entry in entries).items():
+                if count > 1:
+                    raise InputError(f"{count} {kind}s are named {name!r}. Give each a `name` of its own.")
+        if self.baseline is not None:
+            check_choice("baseline", self.baseline, [method.name for method in self.methods])
+        for method in self.methods:
+            _check_patterns("scenario", method.scenarios, self.scenarios)
+        for expect in self.expect:
+            _check_patterns("method", expect.method, self.methods)
+            _check_patterns("scenario", expect.scenario, self.scenarios)
+        return self
+
+    @property
+    def first_look(self) -> int:
+        """The replicates that every check gets before it may stop."""
+        return min(self.min_replicates, self.max_replicates)
+
+
+def _check_patterns(kind: str, patterns: Iterable[str], entries: tuple[Entry, ...]) -> None:
+    for pattern in patterns:
+        if not any(entry.matches([pattern]) for entry in entries):
+            raise unknown_name(kind, pattern, (entry.name for entry in entries))
