@@ -7,7 +7,7 @@ import numpy as np
 
 from cpsval.kernels import pooled_scores as kernels
 from cpsval.kernels.compile import ROUNDING, Bools, Floats
-from cpsval.kernels.product_limit import ONE, pack
+from cpsval.kernels.product_limit import pack
 
 MAX_REPEATS = 1_000_000
 _UNIFORM = np.array([0.0, 1.0])
@@ -28,13 +28,11 @@ def pooled_quantiles(score: Floats, event: Bools, levels: Floats, repeats: int |
     ranks = pooled_ranks(levels, rows * repeats)
     # No row's count of copies is more than 1 from its limit, so the limit brackets each answer.
     lows = np.nextafter(kernels.limit_quantiles(keys, (ranks - rows - 2) / repeats), -1.0)
-    highs = kernels.limit_quantiles(keys, (ranks + rows + 1) / repeats)
-    ordered = (keys >> ONE).view(np.float64)
-    share, origin = ordered * (keys & ONE), np.zeros(rows)
-    out = np.empty(lows.shape)
-    for batch, column in np.ndindex(out.shape):
-        bracket = lows[batch, column], highs[batch, column]
-        out[batch, column] = kernels.select(
-            ordered[batch], origin, share[batch], _UNIFORM, _UNIFORM, repeats, ranks[column], *bracket
-        )
+    widths = kernels.limit_quantiles(keys, (ranks + rows + 1) / repeats) - lows
+    order = np.argsort(event, kind="stable")  # makes the search's branch predictable
+    score, share = np.take_along_axis(score, order, 1), np.take_along_axis(score * ~event, order, 1)
+    origin, out = np.zeros(rows), np.empty(lows.shape)
+    for at in np.ndindex(out.shape):
+        pool = score[at[0]], origin, share[at[0]], _UNIFORM, _UNIFORM, repeats
+        out[at] = kernels.select(*pool, float(ranks[at[1]]), float(lows[at]), float(widths[at]))
     return out

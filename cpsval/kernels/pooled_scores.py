@@ -8,6 +8,7 @@ from cpsval.kernels.search import count_up_to
 
 # Halving the values finds a typical answer soonest; halving their bits then ends any search within 64 more steps.
 PLAIN_HALVINGS = 40
+SECANT_STEPS = 12
 
 
 @kernel
@@ -42,14 +43,13 @@ def _between(low: float, high: float, step: int) -> float:
 
 
 @kernel
-def _copies_up_to(distance: float, share: float, knots: Floats, law: Floats, repeats: int) -> float:
-    """How many of a censored row's copies lie at most `distance` past its origin, if that is short of its own score."""
+def _law_at(distance: float, knots: Floats, law: Floats) -> float:
+    """F, or −1 short of its first knot, where not even the lowest copy lies."""
     passed = count_up_to(knots, 0, len(knots) - 1, distance)
     if passed == 0:
-        return 0.0
+        return -1.0
     start, below, above = knots[passed - 1], law[passed - 1], law[passed]
-    reached = min(above, below + (above - below) * ((distance - start) / (knots[passed] - start)))
-    return min(repeats, np.floor(reached / share * (repeats - 1)) + 1.0)
+    return min(above, below + (above - below) * ((distance - start) / (knots[passed] - start)))
 
 
 @kernel
@@ -61,42 +61,58 @@ def select(
     law: Floats,
     repeats: int,
     rank: float,
-    low: float,
-    high: float,
+    guess: float,
+    stride: float,
 ) -> float:
-    """The pooled value of this `rank`, which lies in (low, high].
+    """The pooled value of this `rank`. A `guess` that is within about `stride` of it only saves time.
 
     A row with no `share` gives `repeats` copies of its score. Any other gives origin + F⁻¹(share·k/(repeats − 1)) for
-    each k, where F rises linearly through (`knots`, `law`). The search drops rows with no copy left in the interval.
+    each k, where F rises linearly through (`knots`, `law`). The search narrows an interval, by secants and then by
+    halving, and drops the rows that have no copy left in it.
     """
-    rows = np.arange(len(score))
-    counts = np.zeros((3, len(score)))  # each remaining row's copies up to `low`, `high` and the point between
-    at_low, at_high, at_middle = counts[0], counts[1], counts[2]
+    rows = np.empty(len(score), np.uint32)
+    size, low, high = 0, knots[0], -np.inf
+    for row in range(len(score)):
+        if score[row] < np.inf:
+            rows[size], low, high = row, min(low, score[row]), max(high, score[row])
+            size += 1
+    if size * repeats < rank:
+        return np.inf
+    low = np.nextafter(low, -np.inf)
+    counts = np.zeros((3, size))  # each remaining row's copies up to `low`, `high` and the probe
+    at_low, at_high, at_probe = counts[0], counts[1], counts[2]
     at_high[:] = repeats
-    size, settled, step = len(score), 0.0, 0
+    settled, step, last_probe, last_total, total_low, total_high = 0.0, 0, 0.0, 0.0, 0.0, float(size * repeats)
     while True:
-        middle = low if step == 0 else high if step == 1 else _between(low, high, step)
-        if step > 1 and not low < middle < high:
+        secant = step < SECANT_STEPS and total_high - total_low > 2 * repeats
+        probe = guess if secant and low < guess < high else _between(low, high, step)
+        if not low < probe < high:
             return high
         total = settled
         for place in range(size):
             row = rows[place]
-            copies = float(repeats * (score[row] <= middle))
+            copies = float(repeats * (score[row] <= probe))
             if share[row] > 0.0:
-                copies = max(copies, _copies_up_to(middle - origin[row], share[row], knots, law, repeats))
-            at_middle[place] = copies
+                reached = _law_at(probe - origin[row], knots, law) / share[row] * (repeats - 1)
+                copies = max(copies, min(repeats, np.floor(reached) + 1.0))
+            at_probe[place] = copies
             total += copies
         if total >= rank:
-            high, at_high, at_middle = middle, at_middle, at_high
+            high, total_high, at_high, at_probe = probe, total, at_probe, at_high
         else:
-            low, at_low, at_middle = middle, at_middle, at_low
+            low, total_low, at_low, at_probe = probe, total, at_probe, at_low
+        # Aiming a little past the rank closes the interval from both sides.
+        side = -1.0 if total >= rank else 1.0
+        wanted = 1.1 * (rank - total) + side * repeats / 2
+        sloped = step > 0 and total != last_total
+        guess = probe + (wanted * (probe - last_probe) / (total - last_total) if sloped else side * stride)
         kept = 0
         for place in range(size):
             first, last = at_low[place], at_high[place]
             rows[kept], at_low[kept], at_high[kept] = rows[place], first, last
             kept += int(first != last)
             settled += first * (first == last)
-        size, step = kept, step + 1
+        size, step, last_probe, last_total = kept, step + 1, probe, total
 
 
 @kernel
@@ -104,15 +120,16 @@ def shifted_quantiles(
     predicted: Floats, time: Floats, share: Floats, knots: Floats, law: Floats, repeats: int, ranks: Floats
 ) -> Floats:
     """For each set and column of `predicted`, the pooled value of predicted − time that has the column's rank."""
-    out = np.empty((len(time), len(ranks)))
+    out = np.zeros((len(time), len(ranks)))
     for batch in range(len(time)):
+        # With the rows of one kind together, the search's branch is predictable.
+        order = np.concatenate((np.flatnonzero(share[batch] == 0.0), np.flatnonzero(share[batch])))
+        times, shares = time[batch][order], share[batch][order]
+        stride = 0.02 * times.mean()
         for column in range(len(ranks)):
-            origin = predicted[batch, :, column].copy()
-            score = origin - time[batch]
-            finite = score[score < np.inf]
-            if len(finite) * repeats < ranks[column]:
-                out[batch, column] = np.inf
-            else:
-                low, high = min(finite.min(), knots[0]), finite.max()
-                out[batch, column] = select(score, origin, share[batch], knots, law, repeats, ranks[column], low, high)
+            origin = predicted[batch, :, column][order]
+            guess = out[batch - 1, column] if batch else out[0, column - 1]
+            out[batch, column] = select(
+                origin - times, origin, shares, knots, law, repeats, ranks[column], guess, stride
+            )
     return out

@@ -12,7 +12,7 @@ from cpsval.kernels.level_maps import level_of, value_at
 
 MAX_LEVELS = 10_000
 # What every asymptotic claim about scores needs.
-LARGE_AND_SMOOTH = ("large_calibration", "continuous_times", "smooth_model")
+LARGE_AND_SMOOTH: tuple[str, ...] = ("large_calibration", "continuous_times", "smooth_model")
 
 
 def even_levels(n_levels: int) -> Floats:

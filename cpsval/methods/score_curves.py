@@ -19,7 +19,7 @@ from cpsval.methods.mondrian import MondrianCurves, conformal_p_value
 
 _LEAST_SURVIVAL = 1e-300
 _TOP_SCORE = -np.log(_LEAST_SURVIVAL)
-# The way from a time to its score and back rounds. Bounds step outwards by this share, so that a tied time stays inside.
+# The way from a time to its score and back rounds. Bounds step outwards by this share, to keep a tied time inside.
 _OUTWARDS = 1e-12
 
 

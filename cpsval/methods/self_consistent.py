@@ -173,7 +173,7 @@ _ALWAYS: dict[str, list[tuple[str, ...]]] = {
     claim: [()] for claim in ("monotone_curves", "monotone_p_values", "monotone_bounds")
 }
 # The score of T is then independent of the covariates, and so of the score of C.
-_SHARED_ERROR = ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring")
+_SHARED_ERROR: tuple[str, ...] = ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring")
 _CONDITIONAL = [(*_SHARED_ERROR, "large_calibration", "full_follow_up")]
 _MARGINAL = [*_CONDITIONAL, (*LARGE_AND_SMOOTH, "no_censoring")]
 
