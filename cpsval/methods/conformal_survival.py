@@ -13,19 +13,22 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
-import cpsval
 from cpsval.core.arrays import index_of
 from cpsval.core.curves import Curves
-from cpsval.core.errors import InputError, check_choice
+from cpsval.core.errors import InputError, UndefinedError, check_choice
 from cpsval.kernels.compile import Bools, Floats, Ints
 from cpsval.methods import estimators
 from cpsval.methods.adapters import MAX_TIMES, as_table, chunks, comes_from, gives_curves, predict_curves, take_rows
+from cpsval.methods.csd import CSD
+from cpsval.methods.csd_ipot import CSDiPOT
+from cpsval.methods.mondrian import MondrianCPS
+from cpsval.methods.self_consistent import SelfConsistentIPOT
 
 CALIBRATORS = {
-    "mondrian_cps": "MondrianCPS",
-    "csd_ipot": "CSDiPOT",
-    "csd": "CSD",
-    "self_consistent_ipot": "SelfConsistentIPOT",
+    "mondrian_cps": MondrianCPS,
+    "csd_ipot": CSDiPOT,
+    "csd": CSD,
+    "self_consistent_ipot": SelfConsistentIPOT,
 }
 
 
@@ -111,7 +114,10 @@ class ConformalSurvival(BaseEstimator):
 
         means = self._read(X, lambda curves: curves.restricted_mean(self.follow_up_))
         times, events = estimators.read_outcomes(as_table(X), time, event)
-        return float(concordance_index(times, means, events))
+        try:
+            return float(concordance_index(times, means, events))
+        except ZeroDivisionError:
+            raise UndefinedError("Harrell's C is undefined: nobody in these rows outlives an event.") from None
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "calibrator_")
@@ -131,7 +137,7 @@ class ConformalSurvival(BaseEstimator):
 
     def _new_calibrator(self) -> Any:
         try:
-            return getattr(cpsval, CALIBRATORS[self.method_])(**(self.method_options or {}))
+            return CALIBRATORS[self.method_](**(self.method_options or {}))
         except TypeError as error:
             raise InputError(f"method_options does not suit {self.method_!r}: {error}.") from None
 

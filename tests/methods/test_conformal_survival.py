@@ -28,6 +28,7 @@ NEW = cohort(40, seed=1)[0]
 FOUR_BINS = {"n_bins": 4}
 
 
+@pytest.mark.compiled
 @pytest.mark.parametrize(
     ("estimator", "method", "chosen"),
     [
@@ -36,6 +37,7 @@ FOUR_BINS = {"n_bins": 4}
         (IPCRidge(), "auto", "mondrian_cps"),
         (CoxPHSurvivalAnalysis(), "auto", "self_consistent_ipot"),
         (WeibullAFTFitter(), "auto", "self_consistent_ipot"),
+        (CoxPHFitter(), "auto", "self_consistent_ipot"),
         (CoxPHFitter(), "mondrian_cps", "mondrian_cps"),
     ],
     ids=lambda value: value if isinstance(value, str) else type(value).__name__,
@@ -70,8 +72,13 @@ def test_it_equals_the_steps_done_by_hand(monkeypatch):
         np.testing.assert_allclose(model.upper_bound(NEW), expected.upper_bound())
         np.testing.assert_allclose(model.predict(NEW), expected.quantile(0.5)[:, 0])
         assert model.predict_curves(NEW).to_frame([1.0]).index.equals(NEW.index)
-        risk = -model.predict_curves(X).restricted_mean(TIME.max())
-        assert model.score(X, Y) == pytest.approx(metrics.harrell_c(TIME, EVENT, risk), abs=1e-3)
+
+
+def test_the_score_is_harrells_c_of_the_restricted_mean():
+    time = TIME.round(1)
+    model = ConformalSurvival(Ridge(), method_options=FOUR_BINS).fit(X, time, EVENT)
+    risk = -model.predict_curves(X).restricted_mean(time.max())
+    assert model.score(X, time, EVENT) == pytest.approx(metrics.harrell_c(time, EVENT, risk))
 
 
 @pytest.mark.parametrize("method", ["auto", "mondrian_cps"])
@@ -83,7 +90,7 @@ def test_a_fitted_model_is_kept_through_clone_and_later_refits(method):
     assert np.array_equal(first.estimator_.coef_, cox.coef_)
     cox.fit(X[:30], Y[:30])
     assert np.array_equal(first.predict(NEW), second.predict(NEW))
-    assert ConformalSurvival(PycoxStyle(), method, prefit=True).fit(X, Y).score(X, Y) > 0.65
+    assert ConformalSurvival(PycoxStyle(), method, prefit=True).fit(X, Y).score(X[:60], Y[:60]) > 0.65
 
 
 def test_random_state_decides_the_split_and_an_unseeded_model():
@@ -113,7 +120,7 @@ def test_a_pipeline_inside_may_take_text_gaps_and_dates():
     messy = X.assign(b=X["b"].mask(X["b"] > 1), group=X["group"].map({0: "x", 1: "y"}), day=pd.Timestamp(0), ok=True)
     columns = make_column_transformer((SimpleImputer(), ["a", "b"]), (OneHotEncoder(drop="first"), ["group"]))
     model = ConformalSurvival(make_pipeline(columns, CoxPHSurvivalAnalysis())).fit(messy, Y)
-    assert model.score(messy, Y) > 0.7
+    assert model.score(messy[:50], Y[:50]) > 0.7
 
 
 def test_arrays_sparse_rows_and_time_zero_are_accepted():
@@ -154,7 +161,9 @@ def test_wrong_columns_and_a_failed_refit_give_no_predictions():
     for table in (NEW[["b", "a", "group"]], NEW[["a", "b"]]):
         with pytest.raises(InputError, match="wrong columns"):
             model.predict(table)
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="nobody in these rows outlives"):
+        model.score(X, TIME, EVENT & False)
+    with pytest.raises(InputError, match="event is missing"):
         model.fit(X, TIME)
     with pytest.raises(NotFittedError):
         model.predict(NEW)

@@ -1,0 +1,1 @@
+"""Studies and reproductions that use the public API."""

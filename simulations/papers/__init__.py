@@ -1,0 +1,1 @@
+"""Reproductions of the Mondrian CPS paper and of the CSD-iPOT comparison on public data."""

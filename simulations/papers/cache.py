@@ -1,0 +1,92 @@
+"""Finished units of work, filed under a digest of the code, libraries and arguments that made them."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+import cpsval
+
+Arrays = dict[str, Any]
+
+_PACKAGE, _HERE = Path(cpsval.__file__).parent, Path(__file__).parent
+_SECONDS_BETWEEN_LINES = 10
+_LIBRARIES = ("lifelines", "numba", "numpy", "pandas", "scikit-learn", "scikit-survival", "scipy", "SurvSet")
+
+# All that an uncalibrated model runs on. Those fits are the slow ones, and survive a change to a method or a metric.
+MODEL_CODE = (
+    *(_HERE / f"{name}.py" for name in ("base_models", "datasets", "flc_protocol")),
+    *(_PACKAGE / f"methods/{name}.py" for name in ("adapters", "quantile_forest")),
+    *(_PACKAGE / f"core/{name}.py" for name in ("arrays", "curves", "grid_curves", "outcomes")),
+    *(_PACKAGE / f"kernels/{name}.py" for name in ("compile", "grid_curves", "quantile_forest", "search")),
+)
+ALL_CODE = (
+    *MODEL_CODE,
+    *(path for layer in ("core", "kernels", "methods", "metrics") for path in sorted(_PACKAGE.glob(f"{layer}/*.py"))),
+)
+
+
+@cache
+def _digest(files: tuple[Path, ...]) -> str:
+    libraries = " ".join([sys.version, *map(version, _LIBRARIES)])
+    return sha256(b"".join([libraries.encode(), *(path.read_bytes() for path in files)])).hexdigest()
+
+
+@dataclass(frozen=True)
+class Job:
+    """`work(*arguments)`, which depends on `code` and its own file. The result of `source` is passed first."""
+
+    key: tuple[Any, ...]  # how the reports look it up
+    code: tuple[Path, ...]
+    work: Callable[..., Arrays]
+    arguments: tuple[Any, ...]
+    source: "Job | None" = None
+
+    @property
+    def digest(self) -> str:
+        code = _digest((*self.code, Path(inspect.getfile(self.work))))
+        described = (code, self.work.__name__, self.arguments, self.source and self.source.digest)
+        return sha256(repr(described).encode()).hexdigest()[:32]
+
+    def result(self, folder: Path) -> Arrays:
+        path = folder / f"{self.digest}.npz"
+        if not path.exists():
+            inputs = [self.source.result(folder)] if self.source else []
+            arrays = self.work(*inputs, *self.arguments)
+            folder.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(f".{os.getpid()}.npz")
+            np.savez(partial, **arrays)
+            partial.replace(path)
+        with np.load(path) as stored:
+            return dict(stored)
+
+
+@dataclass
+class Results:
+    """What each job gave, or the error that it raised. Errors are not cached, so a later run tries again."""
+
+    values: dict[tuple[Any, ...], Arrays] = field(default_factory=dict)
+    failures: dict[tuple[Any, ...], str] = field(default_factory=dict)
+
+
+def run_jobs(title: str, jobs: Iterable[Job], folder: Path) -> Results:
+    results, queue, shown = Results(), list(jobs), monotonic()
+    for done, job in enumerate(queue, 1):
+        try:
+            results.values[job.key] = job.result(folder)
+        except Exception as error:
+            results.failures[job.key] = f"{type(error).__name__}: {error}"
+            print(f"{title}: {job.key} failed. {results.failures[job.key]}", file=sys.stderr)
+        if monotonic() - shown > _SECONDS_BETWEEN_LINES or done == len(queue):
+            print(f"{title}: {done:,} of {len(queue):,} done, {len(results.failures)} failed", file=sys.stderr)
+            shown = monotonic()
+    return results
