@@ -1,0 +1,37 @@
+"""Reports, made from stored results alone: HTML, Markdown, CSV and JUnit XML."""
+
+from importlib import import_module
+from pathlib import Path
+
+from cpsval.core.files import write_atomically
+from cpsval.report.junit import render_junit
+from cpsval.report.redaction import without_paths
+from cpsval.report.table import render_csv
+from cpsval.study.folder import REPORT_NAMES, claim_folder, read_stored
+from cpsval.study.results import Results
+from cpsval.study.storage import parse_results
+
+__all__ = ["rewrite_report", "write_report"]
+
+# Only an audit's results have this field.
+_AUDIT_KEY = "data"
+
+
+def write_report(results: Results, folder: str | Path) -> None:
+    """Write `report.html`, `summary.md`, `checks.csv` and `junit.xml`. The caller holds the folder's lock."""
+    pages = import_module("cpsval.report.audit" if hasattr(results, _AUDIT_KEY) else "cpsval.report.study")
+    shown = without_paths(results)
+    # Everything is rendered before anything is written, so that an error leaves the old files as a set.
+    texts = [render(shown) for render in (pages.render_html, pages.render_markdown, render_csv, render_junit)]
+    for name, text in zip(REPORT_NAMES, texts, strict=True):
+        write_atomically(Path(folder) / name, text)
+
+
+def rewrite_report(folder: str | Path) -> None:
+    """Write the reports again from the `results.json` in `folder`."""
+    folder = Path(folder)
+    read_stored(folder)  # refuses a wrong folder before the lock would create it
+    with claim_folder(folder):
+        stored = read_stored(folder)
+        kind = import_module("cpsval.audit.results").AuditResults if _AUDIT_KEY in stored else Results
+        write_report(parse_results(stored, kind), folder)

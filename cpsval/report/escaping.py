@@ -1,0 +1,27 @@
+"""Users' text stays text in every format."""
+
+import re
+
+# What XML 1.0 forbids, with the other control characters and those that reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# An underscore inside a word is never emphasis; ":" and "." are escaped only where they would make a link.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, as in `\\x1b`. Tabs and newlines stay."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def markdown_text(text: str) -> str:
+    """`text` on one line, such that Markdown shows it as it is, even in a table."""
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def csv_cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,29 @@
+"""Numbers as reports print them."""
+
+from math import floor, log10
+
+from cpsval.study.results import Measured
+
+_MOST_DECIMALS = 4
+
+
+def fixed(value: float, decimals: int = _MOST_DECIMALS, *, signed: bool = False) -> str:
+    """With a real minus sign, and none on a value that rounds to zero."""
+    return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
+
+
+def brief(value: float | str) -> str:
+    """A parameter's value, or an axis label."""
+    return value if isinstance(value, str) else f"{value:z,.6g}".replace("-", "−")
+
+
+def measured(value: Measured, *, signed: bool = False) -> str:
+    """A mean ± its standard error, to the error's first digit. The error is never shown as 0 unless it is."""
+    if not value.error:
+        return fixed(value.mean, 3, signed=signed).rstrip("0").rstrip(".")
+    decimals = min(max(-floor(log10(value.error)), 0), _MOST_DECIMALS)
+    return f"{fixed(value.mean, decimals, signed=signed)} ± {fixed(max(value.error, 10**-decimals), decimals)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
