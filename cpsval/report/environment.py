@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cpsval.report import numbers
 from cpsval.report.escaping import markdown_text, printable
-from cpsval.report.svg import draw
+from cpsval.report.svg import draw, draw_spread
 
 HTML = Environment(
     loader=PackageLoader("cpsval.report"),
@@ -21,6 +21,8 @@ HTML.filters |= {
     "brief": numbers.brief,
     "counted": numbers.counted,
     "draw": draw,
+    "draw_spread": draw_spread,
+    "duration": numbers.duration,
     "fixed": numbers.fixed,
     "measured": numbers.measured,
 }

@@ -27,3 +27,7 @@ def measured(value: Measured, *, signed: bool = False) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return f"{brief(float(f'{seconds * 1000:.2g}'))} ms"

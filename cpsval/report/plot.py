@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+# Beyond this many series in a plot, their looks repeat.
+MOST_SERIES = 6
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -21,6 +24,7 @@ class Series:
     high: Sequence[float] = ()
     label: str = ""  # for the legend
     style: Literal["line", "points"] = "line"
+    look: int | None = None  # which colour and marker; by default, its place in the plot
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,10 @@ from math import ceil, floor, log10
 
 from markupsafe import Markup, escape
 
+from cpsval.checks.sharpness import CONFIDENCE
 from cpsval.report.numbers import brief
-from cpsval.report.plot import Axis, Plot, Series
+from cpsval.report.plot import MOST_SERIES, Axis, Plot, Series
+from cpsval.study.results import Spread
 
 # Twice the size on screen, so that whole numbers are precise enough.
 _WIDTH, _HEIGHT = 680, 400
@@ -64,11 +66,25 @@ def draw(plot: Plot) -> Markup:
         _path("reference", _across([] if plot.reference is None else [y(plot.reference)])),
         _path("limit", _across(map(y, plot.limits))),
     ]
-    for number, series in enumerate(plot.series):
+    looks = [
+        (number if series.look is None else series.look) % MOST_SERIES for number, series in enumerate(plot.series)
+    ]
+    for number, (series, look) in enumerate(zip(plot.series, looks, strict=True)):
         shift = round(min(_DODGE, _INSET / len(plot.series)) * (number - (len(plot.series) - 1) / 2))
-        parts += [f'<g class="s{number % len(_MARKERS)}">', *_series(series, number, shift, x, y), "</g>"]
+        parts += [f'<g class="s{look}">', *_series(series, look, shift, x, y), "</g>"]
     parts += [f'<circle cx="{x(across)}" cy="{y(up)}" r="9"/>' for across, up in plot.marks]
-    return Markup("".join([*parts, "</svg>", _legend(plot.series)]))
+    return Markup("".join([*parts, "</svg>", _legend(plot.series, looks)]))
+
+
+def draw_spread(spread: Spread, lowest: float) -> Markup:
+    """Percentiles of coverage as a bar for a table's cell, on a scale from `lowest` to 1, with a rule at 90%."""
+    x = _Scale((), min(lowest, CONFIDENCE), 1.0, 8, 292)
+    paths = [
+        _path("reference", f"M{x(CONFIDENCE)} 0v32"),
+        _path("line", f"M{x(spread.p05)} 16H{x(spread.p95)}"),
+        _path("marker", f"M{x(spread.p50)} 16{_MARKERS[0]}"),
+    ]
+    return Markup(f'<svg class="spread s0" viewBox="0 0 300 32" aria-hidden="true">{"".join(paths)}</svg>')
 
 
 def _axes(plot: Plot, x: _Scale, y: _Scale) -> Iterator[str]:
@@ -82,7 +98,7 @@ def _axes(plot: Plot, x: _Scale, y: _Scale) -> Iterator[str]:
     yield f'<tspan x="{(_LEFT + _RIGHT) // 2}" y="{_HEIGHT - 8}">{escape(plot.x.label)}</tspan></text>'
 
 
-def _series(series: Series, number: int, shift: int, x: _Scale, y: _Scale) -> Iterator[str]:
+def _series(series: Series, look: int, shift: int, x: _Scale, y: _Scale) -> Iterator[str]:
     """Points are moved sideways by `shift`, so that the error bars of different series do not hide each other."""
     across = [x(value) + (shift if series.style == "points" else 0) for value in series.x]
     line, low, high = (
@@ -91,19 +107,18 @@ def _series(series: Series, number: int, shift: int, x: _Scale, y: _Scale) -> It
     )
     if series.style == "points":
         yield _path("line", "".join(f"M{start} {end}" for start, end in zip(low, high, strict=True)))
-        yield _path("marker", "".join(f"M{point}{_MARKERS[number % len(_MARKERS)]}" for point in line))
+        yield _path("marker", "".join(f"M{point}{_MARKERS[look]}" for point in line))
     elif low:
         yield _path("band", f"M{' '.join(low + high[::-1])}z")
     yield _path("line", f"M{' '.join(line)}")
 
 
-def _legend(all_series: Sequence[Series]) -> str:
+def _legend(all_series: Sequence[Series], looks: Sequence[int]) -> str:
     keys = []
-    for number, series in enumerate(all_series):
-        style = number % len(_MARKERS)
-        key = _path("line", "M0 10h48") + _path("marker", f"M24 10{_MARKERS[style]}" * (series.style == "points"))
+    for series, look in zip(all_series, looks, strict=True):
+        key = _path("line", "M0 10h48") + _path("marker", f"M24 10{_MARKERS[look]}" * (series.style == "points"))
         if series.label:
-            keys.append(f'<span><svg class="s{style}" viewBox="0 0 48 20">{key}</svg>{escape(series.label)}</span>')
+            keys.append(f'<span><svg class="s{look}" viewBox="0 0 48 20">{key}</svg>{escape(series.label)}</span>')
     return f'<p class="legend">{" ".join(keys)}</p>' if keys else ""
 
 

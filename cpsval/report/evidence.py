@@ -1,0 +1,38 @@
+"""What stands behind one verdict."""
+
+from cpsval.report.index import Index
+from cpsval.report.plot import Axis, Plot, Series
+from cpsval.study.results import Check
+
+# About 1 kB each. Beyond this, the checks that say least keep their numbers but lose their picture.
+MOST_PLOTS = 700
+
+
+def band_plots(index: Index) -> dict[str, Plot]:
+    """The ECDF-difference plots, by their checks' anchors."""
+    checks = sorted((check for check in index.results.checks if check.band), key=_dullness)
+    return {
+        index.anchor(check): _band_plot(check, index.claims[check.claim].two_sided) for check in checks[:MOST_PLOTS]
+    }
+
+
+def is_unexpected(check: Check) -> bool:
+    return check.outcome in ("failed", "undecided")
+
+
+def _dullness(check: Check) -> tuple[bool, bool, bool]:
+    return not is_unexpected(check), check.verdict == "holds", check.expected is None
+
+
+def _band_plot(check: Check, two_sided: bool) -> Plot:
+    band, tolerance = check.band, check.tolerance or 0.0
+    assert band is not None
+    return Plot(
+        title="Rate minus level, with its band",
+        x=Axis("level"),
+        y=Axis("rate − level"),
+        series=[Series(band.levels, band.estimate, band.low, band.high)],
+        reference=0.0,
+        limits=[tolerance, -tolerance] if two_sided else [tolerance],
+        marks=[(band.levels[band.worst], band.estimate[band.worst])],
+    )

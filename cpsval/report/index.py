@@ -1,0 +1,56 @@
+"""Ways into the results, built once so that a report takes time in proportion to its checks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+from cpsval.study.results import Check, MethodInfo, Results, ScenarioInfo, Sweep
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> defaultdict[Key, list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def is_enumerated(check: Check) -> bool:
+    """Whether the check goes through every small sample, so that its replicates mean nothing."""
+    return check.claim.startswith("exact_")
+
+
+class Index:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.claims = {claim.name: claim for claim in results.claims}
+        self.methods = {method.name: method for method in results.methods}
+        self.scenarios = {scenario.name: scenario for scenario in results.scenarios}
+        self.controls = [method for method in results.methods if method.control]
+        self.candidates = [method for method in results.methods if not method.control]
+        self.by_method = grouped(results.checks, lambda check: check.method)
+        self.by_scenario = grouped(results.checks, lambda check: check.scenario)
+        self.sharpness_by_method = grouped(results.sharpness, lambda row: row.method)
+        self.sharpness_by_scenario = grouped(results.sharpness, lambda row: row.scenario)
+        self.outcomes = Counter(check.outcome for check in results.checks)
+        self.sweep_of = {(sweep.over, member): sweep for sweep in results.sweeps for member in sweep.members}
+        lists: dict[str, Iterable[object]] = {
+            "check": results.checks,
+            "method": results.methods,
+            "scenario": results.scenarios,
+            "sweep": results.sweeps,
+        }
+        self._anchors = {
+            id(record): f"{kind}-{number}"
+            for kind, records in lists.items()
+            for number, record in enumerate(records, 1)
+        }
+
+    def anchor(self, record: Check | MethodInfo | ScenarioInfo | Sweep) -> str:
+        """A position, never a user's name: "check-7" is the seventh row of `checks.csv`."""
+        return self._anchors[id(record)]
+
+    def by_method_in(self, scenario: ScenarioInfo) -> dict[str, list[Check]]:
+        return grouped(self.by_scenario[scenario.name], lambda check: check.method)
