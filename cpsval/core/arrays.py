@@ -11,6 +11,7 @@ from cpsval.kernels.compile import Floats
 
 MAX_ROWS = 200_000_000
 MAX_CELLS = 2_000_000_000
+_BITS_OF_INFINITY = np.float64(np.inf).view(np.uint64)
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
@@ -53,11 +54,13 @@ def as_matrix(name: str, values: ArrayLike) -> Floats:
 
 def as_times(name: str, values: ArrayLike, *, finite: bool = False) -> Floats:
     """A vector of times that are at least 0. ∞ is allowed unless `finite`."""
-    times = as_vector(name, values)
-    if len(times) and times.min() < 0:
+    times = one_dimensional(name, as_floats(name, values))
+    # Read as integers, negative numbers and NaN lie above ∞, so one pass clears good input.
+    if times.view(np.uint64).max(initial=0) >= _BITS_OF_INFINITY:
+        as_vector(name, times)
         refuse_rows(name, times, times < 0, "Times are durations from the start of follow-up, so at least 0.")
-    if finite and len(times) and times.max() == np.inf:
-        refuse_rows(name, times, np.isinf(times), "It must be finite: censor such a row at its last follow-up.")
+        if finite:
+            refuse_rows(name, times, np.isinf(times), "It must be finite: censor such a row at its last follow-up.")
     return times
 
 
@@ -109,6 +112,9 @@ def check_aligned(**named: Any) -> None:
 
     Pass them as the user gave them, after their own checks. None is skipped.
     """
+    # Plain arrays of one length, the usual case, need no more.
+    if len({value.shape[:1] if type(value) is np.ndarray else name for name, value in named.items()}) == 1:
+        return
     given = {name: value for name, value in named.items() if value is not None}
     lengths = {name: _length(value) for name, value in given.items()}
     if len(set(lengths.values())) > 1:

@@ -3,14 +3,18 @@
 A row is one uint64 key: its time's bits shifted left, with the censoring flag in the low bit. Sorting the keys sorts
 by time, events first. Stratum s owns keys[starts[s]:starts[s + 1]], and `survival[starts[s] + s + j]` is its curve
 once j rows have passed.
+
+The largest results are allocated outside their kernels: NumPy, unlike Numba, asks for huge pages, which fill sooner.
 """
 
 import numpy as np
 
 from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, Keys, kernel
-from cpsval.kernels.search import count_above, count_below
+from cpsval.kernels.search import count_above, count_below, count_up_to
 
 ONE = np.uint64(1)
+# Rows are taken this many at a time, and longer runs of one key all at once.
+LONG_TIE = 16
 
 
 @kernel
@@ -23,12 +27,16 @@ def time_of(key: np.uint64) -> float:
     return np.uint64(key >> ONE).view(np.float64)
 
 
-@kernel
 def pack(time: Floats, event: Bools) -> Keys:
     keys = np.empty(len(time), np.uint64)
+    _fill_keys(time, event, keys)
+    return keys
+
+
+@kernel
+def _fill_keys(time: Floats, event: Bools, keys: Keys) -> None:
     for row in range(len(time)):
         keys[row] = key_of(time[row], not event[row])
-    return keys
 
 
 @kernel
@@ -48,6 +56,16 @@ def pack_by_stratum(time: Floats, event: Bools, stratum: Ints, n_strata: int) ->
 
 
 @kernel
+def _long_tie(keys: Keys, index: int) -> int:
+    """How many keys from `index` on equal that one, if they are many. Otherwise 0."""
+    key, reach = keys[index], index
+    while reach + LONG_TIE < len(keys) and keys[np.uint64(reach + LONG_TIE)] == key:
+        reach += LONG_TIE
+    if reach == index:
+        return 0
+    return reach - index + count_up_to(keys, reach, min(LONG_TIE, len(keys) - reach), key)
+
+
 def survival_steps(keys: Keys, starts: Ints, extra: int) -> Floats:
     """The curves, with `extra` more rows at risk throughout.
 
@@ -55,31 +73,58 @@ def survival_steps(keys: Keys, starts: Ints, extra: int) -> Floats:
     censorings, so that an uncensored curve is an exact ratio of counts.
     """
     survival = np.empty(len(keys) + len(starts) - 1)
+    _fill_steps(keys, starts, extra, survival)
+    return survival
+
+
+@kernel
+def _fill_steps(keys: Keys, starts: Ints, extra: int, survival: Floats) -> None:
     for stratum in range(len(starts) - 1):
         rows = keys[starts[stratum] : starts[stratum + 1]]
         curve = survival[starts[stratum] + stratum : starts[stratum + 1] + stratum + 1]
         total = float(len(rows) + extra)
         at_risk, mass, level = total, 1.0, 1.0
         curve[0] = 1.0
-        for index in range(len(rows)):
-            censored = float(rows[index] & ONE)
-            # Adding the flag keeps a censored row from lowering the curve, without a branch.
-            level = min(level, mass * (at_risk - 1.0) / total + censored)
-            curve[index + 1] = level
-            mass *= at_risk / max(at_risk - censored, 1.0)
-            at_risk -= 1.0
-    return survival
+        passed = 0
+        while passed < len(rows):
+            tied = _long_tie(rows, passed)
+            if tied == 0:
+                for _ in range(min(LONG_TIE, len(rows) - passed)):
+                    censored = float(rows[np.uint64(passed)] & ONE)
+                    passed += 1
+                    # Adding the flag keeps a censored row from lowering the curve, without a branch.
+                    curve[np.uint64(passed)] = level = min(level, mass * (at_risk - 1.0) / total + censored)
+                    mass *= at_risk / max(at_risk - censored, 1.0)
+                    at_risk -= 1.0
+                continue
+            out = curve[passed + 1 : passed + 1 + tied]
+            if rows[passed] & ONE:
+                out[:] = level
+                mass *= at_risk / max(at_risk - tied, 1.0)
+            else:
+                for index in range(tied):
+                    out[index] = min(level, mass * (at_risk - np.int32(index + 1)) / total)
+            level, at_risk, passed = out[-1], at_risk - tied, passed + tied
 
 
 @kernel
+def _fill_event_table(keys: Keys, survival: Floats, times: Floats, values: Floats) -> int:
+    """Write one stratum's distinct event times, and its curve at each. Returns their number."""
+    count = start = 0
+    while start < len(keys):
+        start += max(0, _long_tie(keys, start) - 1)
+        for index in range(start, min(start + LONG_TIE, len(keys))):
+            place, slot = np.uint64(index), np.uint64(count)
+            times[slot], values[slot] = time_of(keys[place]), survival[place + ONE]
+            last_of_tie = index + 1 == len(keys) or keys[place + ONE] != keys[place]
+            count += int(last_of_tie) & int((keys[place] & ONE) ^ ONE)
+        start += LONG_TIE
+    return count
+
+
 def event_table(keys: Keys, survival: Floats) -> tuple[Floats, Floats]:
-    """One stratum's distinct event times, and its curve at each."""
     times, values = np.empty(len(keys)), np.empty(len(keys))
-    count = 0
-    for index in range(len(keys)):
-        times[count], values[count] = time_of(keys[index]), survival[index + 1]
-        last_of_tie = index + 1 == len(keys) or keys[index + 1] != keys[index]
-        count += int(last_of_tie) & int((keys[index] & ONE) ^ ONE)
+    count = _fill_event_table(keys, survival, times, values)
     return times[:count], values[:count]
 
 
