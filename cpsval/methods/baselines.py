@@ -7,13 +7,11 @@ import numpy as np
 from cpsval.core.curves import Curves
 from cpsval.core.errors import InputError
 from cpsval.core.product_limit import ProductLimit
-from cpsval.core.protocols import Sample, Setting
+from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.compile import Floats
 from cpsval.methods.adapters import predict_curves, structured_outcomes
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.quantile_forest import QuantileForest, check_forest
-
-Claims = dict[str, list[tuple[str, ...]]]
 
 
 class KaplanMeierMethod:

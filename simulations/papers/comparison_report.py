@@ -46,7 +46,9 @@ def _scores(results: Results) -> Any:
 def tally(ours: Any, theirs: Any, metric: str) -> str:
     """Wins (significant) / losses (significant) / ties over the pairs of a data set and a model."""
     pairs = pd.DataFrame({"ours": ours[metric], "theirs": theirs[metric]}) * (-1 if metric == "C-index" else 1)
-    count = Counter(contest(*cell.to_numpy().T, TEST_TO_TRAIN) for _, cell in pairs.groupby(["data", "model"]))
+    count = Counter(
+        contest(cell["ours"], cell["theirs"], TEST_TO_TRAIN) for _, cell in pairs.groupby(["data", "model"])
+    )
     decided = [f"{count[end, False] + count[end, True]} ({count[end, True]})" for end in ("Win", "Lose")]
     return " / ".join([*decided, str(count["Tie", False])])
 

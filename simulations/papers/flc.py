@@ -11,6 +11,7 @@ from sklearn.preprocessing import SplineTransformer
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 
 from cpsval import ConformalSurvival, MondrianCPS, kaplan_meier
+from cpsval.methods.quantile_forest import QuantileForest
 from simulations.papers.cache import ALL_CODE, MODEL_CODE, Arrays, Job
 from simulations.papers.datasets import Cohort, split_rows
 from simulations.papers.flc_protocol import (
@@ -52,15 +53,30 @@ def mondrian(censoring: str, split: int, trees: int, events_only: bool) -> Array
     return seen | {"p_value": system.p_value(score, truth, smooth=True), "equation_8": system.p_value(score, truth)}
 
 
+def smooth_quantile_forest(censoring: str, split: int, trees: int) -> Arrays:
+    forest = QuantileForest(trees, min_samples_leaf=20, random_state=split)
+    return observe(lambda train: forest.fit(train.X, train.time, train.event).predict_curves, censoring, split)
+
+
+def _cox_on_splines() -> Any:
+    return make_pipeline(SplineTransformer(n_knots=4, degree=2), CoxPHSurvivalAnalysis(alpha=1.0))
+
+
+def self_consistent(censoring: str, split: int) -> Arrays:
+    model = ConformalSurvival(_cox_on_splines(), "self_consistent_ipot", calibration_size=0.5, random_state=split)
+    return observe(lambda train: model.fit(train.X, train.time, train.event).predict_curves, censoring, split)
+
+
 def candidates(trees: int, split: int) -> dict[str, ConformalSurvival]:
-    forest = RandomForestRegressor(trees, min_samples_leaf=20, max_features=0.5)
-    cox = make_pipeline(SplineTransformer(n_knots=4, degree=2), CoxPHSurvivalAnalysis(alpha=1.0))
+    """Mondrian CPS, the method whose errors are promised to stay within their levels, on better scores."""
     menu = {
-        "forest with leaves of 20, Mondrian CPS": (forest, "mondrian_cps"),
-        "Cox on splines, Mondrian CPS": (cox, "mondrian_cps"),
-        "Cox on splines, self-consistent iPOT": (cox, "self_consistent_ipot"),
+        "forest with leaves of 20": RandomForestRegressor(trees, min_samples_leaf=20, max_features=0.5),
+        "Cox on splines": _cox_on_splines(),
     }
-    return {name: ConformalSurvival(*pair, calibration_size=0.5, random_state=split) for name, pair in menu.items()}
+    return {
+        name: ConformalSurvival(model, "mondrian_cps", calibration_size=0.5, random_state=split)
+        for name, model in menu.items()
+    }
 
 
 def pinball_loss(model: ConformalSurvival, train: Cohort, valid: Cohort) -> float:
@@ -96,9 +112,11 @@ def jobs(settings: Settings) -> Iterator[Job]:
                 ("KME", ALL_CODE, marginal_curve, ()),
                 ("RSF", MODEL_CODE, survival_forest, (trees,)),
                 ("QRF", MODEL_CODE, quantile_forest, (trees,)),
+                ("QRF, leaves of 20", MODEL_CODE, smooth_quantile_forest, (trees,)),
                 ("CPS", ALL_CODE, mondrian, (trees, False)),
                 ("CPS, events only", ALL_CODE, mondrian, (trees, True)),
                 ("Best", ALL_CODE, best, (trees,)),
+                ("SC-iPOT", ALL_CODE, self_consistent, ()),
             ):
                 if system != "RSF" or split < settings.survival_forest_splits:
                     yield Job((censoring, system, split), code, work, (censoring, split, *options))

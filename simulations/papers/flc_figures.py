@@ -19,13 +19,13 @@ def _curves(axes: Any, seen: Arrays) -> None:
 
 
 def _histogram(axes: Any, seen: Arrays) -> None:
-    axes.hist(seen["p_value"], _BARS, (0, 1), color=_INK)
+    axes.hist(1 - seen["p_value"], _BARS, (0, 1), color=_INK)
     axes.axhline(len(seen["p_value"]) / _BARS, **_UNIFORM)
     axes.set(xlabel="p-value", ylabel="Test rows")
 
 
 def _cumulative(axes: Any, seen: Arrays) -> None:
-    axes.ecdf(seen["p_value"], color=_INK)
+    axes.ecdf(1 - seen["p_value"], color=_INK)
     axes.plot([0, 1], [0, 1], **_UNIFORM)
     axes.set(xlabel="p-value", ylabel="Share at or below")
 

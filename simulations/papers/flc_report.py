@@ -16,7 +16,7 @@ from simulations.papers.flc_protocol import CONFIDENCES, flc_split
 from simulations.papers.markdown import failures, mean_and_spread, table
 from simulations.papers.settings import Settings
 
-SYSTEMS = ("KME", "RSF", "QRF", "CPS", "CPS, events only", "Best")
+SYSTEMS = ("KME", "RSF", "QRF", "QRF, leaves of 20", "CPS", "CPS, events only", "Best", "SC-iPOT")
 # Training seconds, testing seconds, KS p-value.
 TABLE_1 = {
     "KME": (0.0, 0.02, 0.77),
@@ -63,12 +63,10 @@ def _uniformity(systems: dict[str, list[Run]]) -> str:
     def row(name: str, runs: list[Run], field: str) -> list[Any]:
         p_values = np.array([kstest(seen[field], "uniform").pvalue for seen, _, _ in runs])
         ours = [_seconds(runs, "fit"), _seconds(runs, "predict"), f"{np.median(p_values):.2g}"]
-        lowest = mean_and_spread([np.mean(seen[field] <= 0.05) for seen, _, _ in runs], ".3f")
         return [
             name,
             *_beside(TABLE_1.get(name, _NOT_IN_PAPER), ours),
             f"{np.sum(p_values < 0.05)} of {len(runs)}",
-            lowest,
         ]
 
     rows = [row(name, runs, "p_value") for name, runs in systems.items()]
@@ -81,7 +79,6 @@ def _uniformity(systems: dict[str, list[Run]]) -> str:
         "KS p: paper",
         "ours",
         "KS rejects at 5%",
-        "Share of p ≤ 0.05",
     ]
     return table(["System", *header], rows)
 
@@ -129,7 +126,7 @@ def write_report(results: Results, settings: Settings, folder: Path) -> None:
     synthetic, original = (
         {system: runs for system in SYSTEMS if (runs := _runs(results, censoring, system))} for censoring in CENSORINGS
     )
-    first = {name: runs[0][0] for name, runs in synthetic.items() if name != "CPS, events only"}
+    first = {name: runs[0][0] for name, runs in synthetic.items() if name in (*TABLE_1, "SC-iPOT")}
     draw_figures(first, synthetic["KME"][0][1].event, folder)
     choices = Counter((key[0], str(seen["chosen"])) for key, seen in results.values.items() if "chosen" in seen)
     captions = ("Distributions for 50 test rows", "Histograms of p-values", "Distributions of p-values", "By censoring")
@@ -140,7 +137,8 @@ def write_report(results: Results, settings: Settings, folder: Path) -> None:
         "the standard deviation over splits in brackets. The paper has one split. Times are in days. "
         "[What reproduces, and why](../../docs/reproductions.md).",
         "## Table 1: run times and uniformity, synthetic censoring",
-        "Our CPU seconds and KS p-values are medians over splits. RSF's training time includes its predictions.",
+        "Our CPU seconds and KS p-values are medians over splits. RSF's training time includes its predictions. "
+        "The p-values of CPS are smoothed; all others are the curve's value at the true time.",
         _uniformity(synthetic),
         "## Table 2: lower bounds, synthetic censoring",
         *(
@@ -152,8 +150,11 @@ def write_report(results: Results, settings: Settings, folder: Path) -> None:
         "the curve up to that time.",
         _ranking(original),
         "## What the training rows chose as Best",
-        table(["Censoring", "Configuration", "Splits"], [(*key, count) for key, count in sorted(choices.items())]),
+        table(
+            ["Censoring", "Score for Mondrian CPS", "Splits"], [(*key, count) for key, count in sorted(choices.items())]
+        ),
         "## Figures, from the first split under synthetic censoring",
+        "As in the paper, a p-value here is the predicted chance of an event by the true time.",
         *(f"Figure {n}. {caption}.\n\n![{caption}](figure-{n}.png)" for n, caption in enumerate(captions, 1)),
         failures(results),
     ]

@@ -90,7 +90,7 @@ def test_base_models_see_the_training_rows_alone(model, monkeypatch):
 
 def test_the_loss_that_chooses_the_best_prefers_an_informed_model():
     train = flc_split("synthetic", 0)[0]
-    model = flc.candidates(5, 0)["forest with leaves of 20, Mondrian CPS"]
+    model = flc.candidates(5, 0)["forest with leaves of 20"]
     informed = flc.pinball_loss(model, train[:4000], train[4000:])
     assert informed < flc.pinball_loss(model.set_params(method_options={"n_bins": 1}), train[:4000], train[4000:])
 
