@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cpsval.report import numbers
-from cpsval.report.escaping import markdown_text, printable
+from cpsval.report.escaping import markdown_code, markdown_text, printable
 from cpsval.report.svg import draw, draw_spread
 
 HTML = Environment(
@@ -22,9 +22,11 @@ HTML.filters |= {
     "counted": numbers.counted,
     "draw": draw,
     "draw_spread": draw_spread,
-    "duration": numbers.duration,
     "fixed": numbers.fixed,
+    "interval": numbers.interval,
+    "markdown_code": markdown_code,
     "measured": numbers.measured,
+    "rough": numbers.rough,
 }
 MARKDOWN = HTML.overlay(
     autoescape=False, finalize=lambda value: value if isinstance(value, Markup) else markdown_text(str(value))

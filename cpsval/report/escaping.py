@@ -2,10 +2,13 @@
 
 import re
 
+from markupsafe import Markup
+
 # What XML 1.0 forbids, with the other control characters and those that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # An underscore inside a word is never emphasis; ":" and "." are escaped only where they would make a link.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_LIST_MARKER = re.compile(r"^( ?)(\d+(?=[.)] )|(?=[-+=]))")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -16,7 +19,18 @@ def printable(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     """`text` on one line, such that Markdown shows it as it is, even in a table."""
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    return _LIST_MARKER.sub(r"\1\2\\", _MARKDOWN.sub(r"\\\g<0>", _one_line(text)))
+
+
+def markdown_code(text: str) -> Markup:
+    """`text` as a code span. Not for a table, where a "|" would end the cell even inside one."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * (len(fence) > 1)
+    return Markup(f"{fence}{padding}{_one_line(text)}{padding}{fence}")
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s+", " ", printable(text))
 
 
 def csv_cell(value: object) -> object:

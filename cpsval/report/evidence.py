@@ -1,27 +1,21 @@
 """What stands behind one verdict."""
 
-from cpsval.report.index import Index
+from cpsval.report.index import Index, notability
 from cpsval.report.plot import Axis, Plot, Series
 from cpsval.study.results import Check
 
 # About 1 kB each. Beyond this, the checks that say least keep their numbers but lose their picture.
-MOST_PLOTS = 700
+MOST_PLOTS = 500
 
 
 def band_plots(index: Index) -> dict[str, Plot]:
-    """The ECDF-difference plots, by their checks' anchors."""
-    checks = sorted((check for check in index.results.checks if check.band), key=_dullness)
+    """The ECDF-difference plots, by their checks' anchors. A method's errors leave no band worth showing."""
+    checks = sorted(
+        (check for check in index.results.checks if check.band and not check.failures), key=notability, reverse=True
+    )
     return {
         index.anchor(check): _band_plot(check, index.claims[check.claim].two_sided) for check in checks[:MOST_PLOTS]
     }
-
-
-def is_unexpected(check: Check) -> bool:
-    return check.outcome in ("failed", "undecided")
-
-
-def _dullness(check: Check) -> tuple[bool, bool, bool]:
-    return not is_unexpected(check), check.verdict == "holds", check.expected is None
 
 
 def _band_plot(check: Check, two_sided: bool) -> Plot:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cpsval.report.index import Index
+from cpsval.report.index import Index, grouped, notability
 from cpsval.study.results import Check, ClaimInfo, MethodInfo, ScenarioInfo, Sweep
 
 _SYMBOLS = {"holds": "✓", "violated": "✗", "inconclusive": "?", "not_applicable": "–"}
@@ -18,21 +18,22 @@ def symbol(check: Check) -> str:
 class Grid:
     method: MethodInfo
     claims: list[ClaimInfo]
-    rows: list[tuple[ScenarioInfo, list[Check | None]]]
-    sweeps: list[Sweep]  # where the method's other checks are shown
+    rows: list[tuple[ScenarioInfo | Sweep, list[Check | None]]]
+    lacking: list[Check]  # one for each claim that needs an output which the method never has
 
 
 def grid_of(method: MethodInfo, index: Index) -> Grid:
-    cells, sweeps = {}, {}
-    for check in index.by_method[method.name]:
-        if sweep := index.sweep_of.get(("method", check.method)) or index.sweep_of.get(("scenario", check.scenario)):
-            sweeps[id(sweep)] = sweep
-        else:
-            cells[check.scenario, check.claim] = check
-    checked = {claim for _, claim in cells}
+    """A sweep over scenarios takes one row, which shows its most notable check of each claim."""
+
+    def place(check: Check) -> ScenarioInfo | Sweep:
+        return index.sweep_of.get(("scenario", check.scenario)) or index.scenarios[check.scenario]
+
+    checks = index.by_method[method.name]
+    checked = {check.claim for check in checks if check.verdict != "not_applicable" or check.outcome}
+    lacking = {check.claim: check for check in checks if check.claim not in checked}
     claims = [claim for name, claim in index.claims.items() if name in checked]
-    rows = [
-        (index.scenarios[scenario], [cells.get((scenario, claim.name)) for claim in claims])
-        for scenario in dict.fromkeys(scenario for scenario, _ in cells)
-    ]
-    return Grid(method, claims, rows, list(sweeps.values()))
+    rows = []
+    for members in grouped(checks, lambda check: id(place(check))).values():
+        by_claim = grouped(members, lambda check: check.claim)
+        rows.append((place(members[0]), [max(by_claim[claim.name], key=notability, default=None) for claim in claims]))
+    return Grid(method, claims, rows, list(lacking.values()))

@@ -22,6 +22,17 @@ def is_enumerated(check: Check) -> bool:
     return check.claim.startswith("exact_")
 
 
+def is_unexpected(check: Check) -> bool:
+    return check.outcome in ("failed", "undecided")
+
+
+def notability(check: Check) -> tuple[bool, bool, bool, bool, bool, float]:
+    """Larger for a check that a reader should see sooner."""
+    surprise = check.outcome == "failed", is_unexpected(check)
+    verdict = check.verdict == "violated", check.verdict == "inconclusive"
+    return *surprise, *verdict, check.expected is not None, check.estimate or 0.0
+
+
 class Index:
     def __init__(self, results: Results) -> None:
         self.results = results

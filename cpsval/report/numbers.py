@@ -14,20 +14,25 @@ def fixed(value: float, decimals: int = _MOST_DECIMALS, *, signed: bool = False)
 
 def brief(value: float | str) -> str:
     """A parameter's value, or an axis label."""
-    return value if isinstance(value, str) else f"{value:z,.6g}".replace("-", "−")
+    return value if isinstance(value, str) else f"{value:z,.10g}".replace("-", "−")
 
 
 def measured(value: Measured, *, signed: bool = False) -> str:
     """A mean ± its standard error, to the error's first digit. The error is never shown as 0 unless it is."""
     if not value.error:
-        return fixed(value.mean, 3, signed=signed).rstrip("0").rstrip(".")
+        return fixed(value.mean, 3, signed=signed and value.mean != 0).rstrip("0").rstrip(".")
     decimals = min(max(-floor(log10(value.error)), 0), _MOST_DECIMALS)
     return f"{fixed(value.mean, decimals, signed=signed)} ± {fixed(max(value.error, 10**-decimals), decimals)}"
 
 
+def rough(value: float) -> str:
+    """To two significant digits."""
+    return brief(float(f"{value:.2g}"))
+
+
+def interval(ends: tuple[float, float]) -> str:
+    return f"({fixed(ends[0])} to {fixed(ends[1])})"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    return f"{brief(float(f'{seconds * 1000:.2g}'))} ms"

@@ -10,9 +10,9 @@ from cpsval.study.storage import Stored
 # The fields into which an exception or an option can bring a path.
 _FREE_TEXT = frozenset({"message", "contract", "description"})
 # From the root to the last separator. A folder's name may have single spaces, as in "Program Files".
-_FOLDERS = re.compile(
-    r"""(?:(?<![^\s'"`(\[=,])(?:file://|~)?/|\b[A-Za-z]:[\\/]+)(?:[\w.@+~-]+(?: [\w.@+~-]+)?[\\/]+)+"""
-)
+_ROOT = r"""(?<![^\s'"`(\[{<=,:])(?:file://|~)?/|\b[A-Za-z]:[\\/]+"""
+_WORD = r"""[^\s/\\'"]+"""
+_FOLDERS = re.compile(rf"(?:{_ROOT})(?:{_WORD}(?: {_WORD})?[\\/]+)+")
 
 
 def without_paths(results: Stored) -> Stored:

@@ -11,7 +11,7 @@ from cpsval.report.grids import grid_of, symbol
 from cpsval.report.index import Index, is_enumerated
 from cpsval.report.sweeps import SweepView
 from cpsval.study.explain import replay_command
-from cpsval.study.results import MEASURES, Results
+from cpsval.study.results import MEASURES, Results, Sharpness
 
 
 def render_html(results: Results) -> str:
@@ -36,12 +36,17 @@ def study_context(results: Results) -> dict[str, Any]:
         "plots": band_plots(index),
         "breaking_point": breaking_point,
         "is_enumerated": is_enumerated,
+        "measures_in": _measures_in,
         "replay_command": replay_command,
         "symbol": symbol,
         "FACTS": FACTS,
         "MEASURES": MEASURES,
         "MOST_PLOTS": MOST_PLOTS,
     }
+
+
+def _measures_in(rows: list[Sharpness]) -> set[str]:
+    return {key for row in rows for key in row.measures}
 
 
 def _conclusion(index: Index) -> str:

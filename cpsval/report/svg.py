@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil, floor, log10
 
 from markupsafe import Markup, escape
 
-from cpsval.checks.sharpness import CONFIDENCE
 from cpsval.report.numbers import brief
-from cpsval.report.plot import MOST_SERIES, Axis, Plot, Series
+from cpsval.report.plot import CONFIDENCE, MOST_SERIES, Axis, Plot, Series
 from cpsval.study.results import Spread
 
 # Twice the size on screen, so that whole numbers are precise enough.
@@ -102,15 +102,14 @@ def _series(series: Series, look: int, shift: int, x: _Scale, y: _Scale) -> Iter
     """Points are moved sideways by `shift`, so that the error bars of different series do not hide each other."""
     across = [x(value) + (shift if series.style == "points" else 0) for value in series.x]
     line, low, high = (
-        [f"{at} {y(value)}" for at, value in zip(across, values, strict=False)]
-        for values in (series.y, series.low, series.high)
+        list(zip(across, map(y, values), strict=False)) for values in (series.y, series.low, series.high)
     )
     if series.style == "points":
-        yield _path("line", "".join(f"M{start} {end}" for start, end in zip(low, high, strict=True)))
-        yield _path("marker", "".join(f"M{point}{_MARKERS[look]}" for point in line))
+        yield _path("line", "".join(map(_through, zip(low, high, strict=True))))
+        yield _path("marker", "".join(_through([point]) + _MARKERS[look] for point in line))
     elif low:
-        yield _path("band", f"M{' '.join(low + high[::-1])}z")
-    yield _path("line", f"M{' '.join(line)}")
+        yield _path("band", _through(low + high[::-1]))
+    yield _path("line", _through(line))
 
 
 def _legend(all_series: Sequence[Series], looks: Sequence[int]) -> str:
@@ -120,6 +119,12 @@ def _legend(all_series: Sequence[Series], looks: Sequence[int]) -> str:
         if series.label:
             keys.append(f'<span><svg class="s{look}" viewBox="0 0 48 20">{key}</svg>{escape(series.label)}</span>')
     return f'<p class="legend">{" ".join(keys)}</p>' if keys else ""
+
+
+def _through(points: Sequence[tuple[int, int]]) -> str:
+    """As steps from the first point, which take fewer digits than positions."""
+    steps = (f"{x - last_x} {y - last_y}" for (last_x, last_y), (x, y) in pairwise([(0, 0), *points]))
+    return f"M0 0m{' '.join(steps)}".replace(" -", "-")
 
 
 def _across(heights: Iterable[int]) -> str:

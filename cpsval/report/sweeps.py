@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import log10
 
-from cpsval.checks.sharpness import CONFIDENCE
 from cpsval.report.index import Index, grouped
 from cpsval.report.numbers import brief
-from cpsval.report.plot import MOST_SERIES, Axis, Plot, Series
+from cpsval.report.plot import BROKEN_COVERAGE, CONFIDENCE, MOST_SERIES, Axis, Plot, Series
 from cpsval.study.results import BreakingPoint, Check, Sweep
-from cpsval.study.sweeps import BROKEN_COVERAGE
 
 _LOG_SPAN = 30
 _COVERAGE = {"lower": "coverage", "upper": "upper_coverage"}

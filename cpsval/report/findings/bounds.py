@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from cpsval.report.findings.statement import Finding, Statement, capped, name
+from cpsval.report.findings.statement import Finding, Statement, leading, name
 from cpsval.report.index import Index
-from cpsval.report.numbers import brief, measured
+from cpsval.report.numbers import brief, measured, rough
 from cpsval.report.sweeps import SweepView
 from cpsval.study.results import BreakingPoint, Sharpness, Sweep
 
-_MOST_POINTS, _MOST_METHODS = 3, 3
+_LEADING = 2
 _NOTABLE_SHARE = 0.05
 # The first of these that a method has stands for its sharpness. Each says which way is blunter.
 _SHARPNESS = {
-    "bound_ratio": ("its 90% lower bound, as a share of the oracle's,", -1),
+    "bound_ratio": ("the ratio of its 90% lower bound to the oracle's", -1),
     "mean_p_value": ("the mean p-value of the true time (0.5 is sharp, 1 says nothing)", 1),
     "brier_score": ("its Brier score", 1),
     "pinball_loss": ("the pinball loss of its 90% lower bound", 1),
@@ -32,15 +32,11 @@ def breaking_point(point: BreakingPoint, sweep: Sweep) -> str:
         return f"is below 89% already at the first value, {first}{doubt}"
     pairs = pairwise(map(float, sweep.values))
     before, after = next(pair for pair in pairs if min(pair) <= point.value <= max(pair))
-    earliest, latest = ("beyond the sweep" if end is None else _rough(end) for end in (point.earliest, point.latest))
+    earliest, latest = ("beyond the sweep" if end is None else rough(end) for end in (point.earliest, point.latest))
     return (
-        f"falls below 89% between {brief(before)} and {brief(after)}, at {_rough(point.value)} by linear "
+        f"falls below 89% between {brief(before)} and {brief(after)}, at {rough(point.value)} by linear "
         f"interpolation ({earliest} to {latest} for ± 2 standard errors)"
     )
-
-
-def _rough(value: float) -> str:
-    return brief(float(f"{value:.2g}"))
 
 
 def breaking_points(views: Sequence[SweepView], index: Index) -> Iterator[Finding]:
@@ -49,15 +45,15 @@ def breaking_points(views: Sequence[SweepView], index: Index) -> Iterator[Findin
     broken = sorted((pair for pair in points if pair[0].value is not None), key=lambda pair: -len(pair[1].values))
     statements = [
         Statement(
-            f"Along {name(sweep.parameter)} in {name(sweep.name)}, the coverage of the {point.bound} bound of "
+            f"Along {name(sweep.parameter)} in {name(sweep.name)}, the {point.bound} bound of "
             f"{name(point.method)} {breaking_point(point, sweep)}.",
             index.anchor(sweep),
         )
         for point, sweep in broken
     ]
     if points:
-        text = f"Of the 90% bounds followed along a censoring sweep, {len(broken)} of {len(points)} break."
-        yield Finding(Statement(text, "sweeps"), capped(statements, _MOST_POINTS, "sweeps"))
+        text = f"Along the censoring sweeps, {len(broken)} of {len(points)} bounds at 90% fall below 89% coverage."
+        yield Finding(Statement(text, "sweeps"), leading(statements, _LEADING))
 
 
 def bluntness(index: Index) -> Iterator[Finding]:
@@ -71,19 +67,21 @@ def bluntness(index: Index) -> Iterator[Finding]:
         if sentences := list(_bluntness(index.sharpness_by_method[method], index.results.baseline)):
             statements.append(Statement(f"{name(method)}: {' '.join(sentences)}", "sharpness"))
     if statements:
-        heading = Statement("A valid method can still be blunt. Compare methods only within a scenario.")
-        yield Finding(heading, capped(statements, _MOST_METHODS, "sharpness"))
+        heading = Statement("Sharpness: a valid method can still be blunt.")
+        yield Finding(heading, leading(statements, _LEADING))
 
 
 def _bluntness(rows: Sequence[Sharpness], baseline: str | None) -> Iterator[str]:
     for key, (words, blunter) in _SHARPNESS.items():
         if ranked := _ranked(rows, key, blunter):
-            middle, worst = ranked[len(ranked) // 2], ranked[-1]
+            middle, worst = ranked[(len(ranked) - 1) // 2], ranked[-1]
             paired = middle.versus_baseline.get(key)
             against = f" ({measured(paired, signed=True)} against {name(baseline)})" if paired and baseline else ""
-            median = f", the median of its {len(ranked)} scenarios" if middle is not worst else ""
-            bluntest = f", and {_in_scenario(worst, key)}, the bluntest" if middle is not worst else ""
-            yield f"{words} is {_in_scenario(middle, key)}{against}{median}{bluntest}."
+            typical = f"{words} is {_in_scenario(middle, key)}{against}"
+            if middle.measures[key] == worst.measures[key]:
+                yield f"{typical}."
+            else:
+                yield f"{typical}, its median scenario, and {_in_scenario(worst, key)} at its bluntest."
             break
     for key, words in _TRIVIAL.items():
         if (ranked := _ranked(rows, key, 1)) and ranked[-1].measures[key].mean >= _NOTABLE_SHARE:

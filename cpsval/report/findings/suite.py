@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from cpsval.report.escaping import printable
-from cpsval.report.evidence import is_unexpected
-from cpsval.report.findings.statement import Finding, Statement, capped, how_badly, name, names
-from cpsval.report.index import Index, grouped, is_enumerated
-from cpsval.report.numbers import counted
+from cpsval.report.findings.statement import Finding, Statement, how_badly, leading, name, names
+from cpsval.report.index import Index, grouped, is_enumerated, is_unexpected
 from cpsval.study.explain import explain, problems, replay_command
 
-_MOST_PROBLEMS, _MOST_NAMES = 5, 4
+_LEADING_PROBLEMS = 4
 
 
 def unexpected(index: Index) -> Iterator[Finding]:
@@ -25,25 +23,24 @@ def unexpected(index: Index) -> Iterator[Finding]:
             statements.append(Statement(printable(line)))
     if statements:
         heading = Statement(f"Why the exit status is {results.exit_status}")
-        yield Finding(
-            heading, capped(statements, _MOST_PROBLEMS, "verdicts"), "bad" if results.exit_status == 1 else "warn"
-        )
+        yield Finding(heading, leading(statements, _LEADING_PROBLEMS), "bad" if results.exit_status == 1 else "warn")
 
 
 def exact_checks(index: Index) -> Iterator[Finding]:
     decided = [c for c in index.results.checks if is_enumerated(c) and c.verdict in ("holds", "violated")]
-    if not decided:
+    on_controls = grouped(decided, lambda check: index.methods[check.method].control)
+    if not (judged := on_controls[False]):
         return
     statements = []
-    groups = grouped(decided, lambda check: (index.methods[check.method].control, check.verdict))
-    for (control, verdict), checks in sorted(groups.items()):
-        for own in [checks] if control else grouped(checks, lambda check: check.method).values():
-            who = names((check.method for check in own), "method", _MOST_NAMES)
-            what = names((check.claim for check in own), "claim", _MOST_NAMES)
-            example = f" {name(own[0].method)}, for one: {how_badly(own[0])}" if verdict == "violated" else ""
-            text = f"{what}, for {'the controls ' * control}{who}.{example}"
-            statements.append(Statement(text, index.anchor(own[0]), "Holds" if verdict == "holds" else "Refuted"))
-    yield Finding(Statement(f"The exact checks have no Monte Carlo error. {decided[0].note}".strip()), statements)
+    for (method, verdict), checks in grouped(judged, lambda check: (check.method, check.verdict)).items():
+        text = f"{names(check.claim for check in checks)}, for {name(method)}. {how_badly(checks[0])}".strip()
+        label = "Holds" if verdict == "holds" else "Refuted"
+        statements.append(Statement(text, index.anchor(checks[0]), label, checks[0].note))
+    if refuted := [check for check in on_controls[True] if check.verdict == "violated"]:
+        text = f"{names(check.method for check in refuted)}."
+        statements.append(Statement(text, index.anchor(refuted[0]), "Negative controls that they refute"))
+    held = sum(check.verdict == "holds" for check in judged)
+    yield Finding(Statement(f"Exact checks, with no Monte Carlo error: {held:,} of {len(judged):,} hold."), statements)
 
 
 def controls(index: Index) -> Iterator[Finding]:
@@ -54,18 +51,17 @@ def controls(index: Index) -> Iterator[Finding]:
     flagged = [check for check in due if check.outcome == "met"]
     caught = {check.method for check in flagged}
     statements = [
-        Statement(f"They are wrong on purpose. Checks that should flag them and do: {len(flagged):,} of {len(due):,}.")
+        Statement(
+            f"They are wrong on purpose, and {len(flagged):,} of the {len(due):,} checks aimed at them flag them."
+        )
     ]
     if sized := [check for check in flagged if check.interval]:
         subtlest = min(sized, key=lambda check: check.estimate or 0.0)
         text = f"The smallest error caught is that of {name(subtlest.method)} on {name(subtlest.claim)}."
         statements.append(Statement(f"{text} {how_badly(subtlest)}", index.anchor(subtlest)))
-    tested = {check.method for check in due}
-    others = grouped((control.name for control in index.controls if control.name not in caught), tested.__contains__)
-    for was_tested, missed in others.items():
-        label = "Not caught" if was_tested else "Not tested, as no scenario of the study suits"
-        statements.append(Statement(f"{names(missed, 'control', len(missed))}.", "controls", label))
-    text = (
-        f"{len(caught):,} of {counted(len(index.controls), 'negative control')} {'is' if len(caught) == 1 else 'are'}"
-    )
-    yield Finding(Statement(f"{text} caught.", "controls"), statements, "warn" if others else "")
+    fates = {check.method: "Undecided" for check in due} | {c.method: "Missed" for c in due if c.outcome == "failed"}
+    uncaught = (control.name for control in index.controls if control.name not in caught)
+    others = grouped(uncaught, lambda control: fates.get(control, "Not tested by any check"))
+    statements += [Statement(f"{names(group)}.", "controls", fate) for fate, group in others.items()]
+    heading = Statement(f"Negative controls: {len(caught):,} of {len(index.controls):,} are caught.", "controls")
+    yield Finding(heading, statements, "warn" if others else "")
