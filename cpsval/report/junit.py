@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsval.report.escaping import printable
 from cpsval.study.explain import explain
-from cpsval.study.results import Check, Results
+from cpsval.study.results import Results
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -16,8 +16,11 @@ def render_junit(results: Results) -> str:
     for method in results.methods:
         if method.contract:
             cases[method.name].append(_case("contract", "failure", "\n".join(method.contract)))
+    # What cannot fail the run is skipped: a check that only describes, and any in an audit that passes.
+    unmet = "failure" if results.exit_status else "skipped"
+    tags = {"met": None, None: "skipped", "failed": unmet, "undecided": unmet}
     for check in results.checks:
-        cases[check.method].append(_case(f"{check.claim} in {check.scenario}", _tag(check), explain(check)))
+        cases[check.method].append(_case(f"{check.claim} in {check.scenario}", tags[check.outcome], explain(check)))
     root = Element("testsuites", name=results.name)
     for name, members in cases.items():
         SubElement(root, "testsuite", name=name).extend(members)
@@ -27,11 +30,6 @@ def render_junit(results: Results) -> str:
         element.attrib |= {key: str(len(element.findall(f".//{tag}"))) for key, tag in _COUNTED.items()}
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{printable(tostring(root, encoding="unicode"))}\n'
-
-
-def _tag(check: Check) -> str | None:
-    """A check that only describes is skipped, as it cannot fail."""
-    return {"met": None, None: "skipped"}.get(check.outcome, "failure")
 
 
 def _case(name: str, tag: str | None, message: str) -> Element:

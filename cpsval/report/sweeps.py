@@ -46,7 +46,7 @@ class SweepView:
     def figures(self) -> Iterator[tuple[Plot, str]]:
         """Each plot with its caption."""
         yield from self._excess_figures()
-        for bound in dict.fromkeys(point.bound for point in self.breaking_points):
+        for bound in dict.fromkeys(point.bound for point in self.breaking_points) or ["lower"]:
             points = [point for point in self.breaking_points if point.bound == bound]
             for series in self._series(self._measure(_COVERAGE[bound])):
                 shown = {one.label for one in series}

@@ -52,7 +52,7 @@ def breaking_points(views: Sequence[SweepView], index: Index) -> Iterator[Findin
         for point, sweep in broken
     ]
     if points:
-        text = f"Along the censoring sweeps, {len(broken)} of {len(points)} bounds at 90% fall below 89% coverage."
+        text = f"Breaking points: {len(broken)} of {len(points)} bounds at 90% fall below 89% coverage along a sweep."
         yield Finding(Statement(text, "sweeps"), leading(statements, _LEADING))
 
 
