@@ -65,23 +65,23 @@ def _contests(scores: Any, method: str, rivals: tuple[str, ...]) -> str:
     return table(["Against", "Calibration rows", *METRICS], rows)
 
 
-def _ratios(ours: Any, theirs: Any) -> list[str]:
-    """Geometric means of ours / theirs over the pairs, with standard errors over the data sets."""
+def _ratios(ours: Any, theirs: Any, across: str = "data") -> list[str]:
+    """Geometric means of ours / theirs over the pairs, with standard errors across data sets or models."""
     both = ours.notna() & theirs.notna()
     means = [scores[both].groupby(["data", "model"]).mean() for scores in (ours, theirs)]
-    logs = np.log(means[0] / means[1]).groupby("data").mean()
+    logs = np.log(means[0] / means[1]).groupby(across).mean()
     ratios = np.exp(logs.mean())
     return [f"{ratio:.3f} ± {error:.3f}" for ratio, error in zip(ratios, ratios * logs.sem(), strict=True)]
 
 
-def _by_model(scores: Any) -> str:
-    column = METRICS.index("Cal_margin")
-    rows = []
-    for model in MODELS:
-        own = scores[scores.index.get_level_values("model") == model]
+def _margin_by(scores: Any, level: str, title: str, labels: dict[str, str]) -> str:
+    across = "model" if level == "data" else "data"
+    column, rows = METRICS.index("Cal_margin"), []
+    for name, label in labels.items():
+        own = scores[scores.index.get_level_values(level) == name]
         if len(own):
-            rows.append([model, *(_ratios(own.loc[method], own.loc["baseline"])[column] for method in MAIN)])
-    return table(["Base model", *MAIN], rows)
+            rows.append([label, *(_ratios(own.loc[method], own.loc["baseline"], across)[column] for method in MAIN)])
+    return table([title, *MAIN], rows)
 
 
 def _undefined(scores: Any) -> str:
@@ -117,6 +117,7 @@ def write_report(results: Results, costs: Results, settings: Settings, folder: P
     baseline, reference = scores.loc["baseline"], scores.loc["reused/CSD-iPOT"]
     summary = scores.loc[["baseline", *MAIN]].groupby(["method", "data", "model"]).agg(["mean", "sem"])
     summary.set_axis(summary.columns.map(" ".join), axis=1).to_csv(folder / "csd-ipot.csv", float_format="%.4g")
+    censored = sorted((1 - load(name).event.mean(), name) for name in settings.datasets)
     parts = [
         "# The CSD-iPOT comparison",
         f"Made by `python -m simulations.papers`: {len(settings.datasets)} data sets × {len(MODELS)} base models × "
@@ -134,7 +135,9 @@ def write_report(results: Results, costs: Results, settings: Settings, folder: P
         "except for the C-index.",
         table(["Method", *METRICS], [[method, *_ratios(scores.loc[method], baseline)] for method in MAIN]),
         "The same for Cal_margin alone, by base model:",
-        _by_model(scores),
+        _margin_by(scores, "model", "Base model", {model: model for model in MODELS}),
+        "And by data set, with standard errors over base models:",
+        _margin_by(scores, "data", "Data set (censored)", {name: f"{name} ({share:.0%})" for share, name in censored}),
         "## Ablations of CSD-iPOT",
         "Each score over that with R = 1000 and 9 levels, on reused rows.",
         table(["Setting", *METRICS], [[name, *_ratios(scores.loc[f"reused/{name}"], reference)] for name in ABLATIONS]),
