@@ -31,7 +31,10 @@ def rough(value: float) -> str:
 
 
 def interval(ends: tuple[float, float]) -> str:
-    return f"({fixed(ends[0])} to {fixed(ends[1])})"
+    """A lower end just above 0 decides a verdict, so it gets the digits that show it."""
+    low, high = ends
+    decimals = max(_MOST_DECIMALS, -floor(log10(low))) if low > 0 else _MOST_DECIMALS
+    return f"({fixed(low, decimals)} to {fixed(high)})"
 
 
 def counted(number: int, noun: str) -> str:

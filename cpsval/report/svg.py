@@ -109,7 +109,9 @@ def _series(series: Series, look: int, shift: int, x: _Scale, y: _Scale) -> Iter
         yield _path("marker", "".join(_through([point]) + _MARKERS[look] for point in line))
     elif low:
         yield _path("band", _through(low + high[::-1]))
-    yield _path("line", _through(line))
+    # A line between only two points would suggest a trend that nothing measured.
+    if series.style == "line" or len(line) > 2:
+        yield _path("line", _through(line))
 
 
 def _legend(all_series: Sequence[Series], looks: Sequence[int]) -> str:

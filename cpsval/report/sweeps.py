@@ -67,8 +67,10 @@ class SweepView:
                     line[getattr(check, self.sweep.over)] = (check.estimate, *check.interval)
             limits = sorted({check.tolerance for check in checks if check.tolerance})
             for series in self._series(lines):
-                plot = Plot(self._index.claims[claim].title, self._axis(), Axis("excess"), series, 0.0, limits)
-                yield plot, f"Bars are the checks' intervals. Dashed: tolerance {' and '.join(map(brief, limits))}."
+                plot = Plot(
+                    f"Claim: {self._index.claims[claim].title}", self._axis(), Axis("excess"), series, 0.0, limits
+                )
+                yield plot, f"Bars are intervals. Dashed: tolerance {' and '.join(map(brief, limits))}."
 
     def _measure(self, key: str) -> Lines:
         lines: dict[str, dict[str, tuple[float, float, float]]] = {}

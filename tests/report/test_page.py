@@ -8,7 +8,7 @@ from cpsval.checks import sharpness as measuring
 from cpsval.report import evidence, plot
 from cpsval.report.grids import grid_of, symbol
 from cpsval.report.index import Index
-from cpsval.report.numbers import fixed, measured
+from cpsval.report.numbers import fixed, interval, measured
 from cpsval.report.plot import Axis, Plot, Series
 from cpsval.report.study import render_html
 from cpsval.report.svg import draw, round_ticks
@@ -110,6 +110,10 @@ def test_a_single_point_can_be_drawn():
 )
 def test_a_figure_has_the_digits_that_its_error_allows(mean, error, text):
     assert measured(Measured(mean=mean, error=error)) == text
+
+
+def test_an_interval_that_excludes_zero_shows_it():
+    assert (interval((3.1e-5, 0.0174)), interval((0.0, 0.01))) == ("(0.00003 to 0.0174)", "(0.0000 to 0.0100)")
 
 
 def test_zero_has_no_sign():
