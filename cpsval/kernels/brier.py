@@ -1,16 +1,37 @@
 """The sums behind the Brier score."""
 
-from cpsval.kernels.compile import Floats, Ints, kernel
+import numpy as np
+
+from cpsval.kernels.compile import Bools, Floats, kernel
 
 
 @kernel
-def add_squared_errors(survival: Floats, outlived: Ints, weight: Floats, alive: Floats, dead: Floats) -> None:
-    """Add each row's squared errors to `alive` at the first `outlived` times, and, weighted, to `dead` at the rest."""
-    for row in range(len(survival)):
-        split, own_weight = outlived[row], weight[row]
-        early, late, late_sums = survival[row, :split], survival[row, split : len(dead)], dead[split:]
-        for column in range(len(early)):
-            alive[column] += (1.0 - early[column]) ** 2
-        if own_weight > 0.0:
-            for column in range(len(late)):
-                late_sums[column] += own_weight * late[column] ** 2
+def event_weights(time: Floats, event: Bools, steps: Floats, followed: Floats) -> Floats:
+    """1/G(Y−) for events and 0 for other rows. G is `followed[j]` once j of its `steps` have passed.
+
+    All the binary searches advance together, so that none waits for its last read.
+    """
+    passed, size = np.zeros(len(time), np.uint32), len(followed)
+    while size > 1:
+        half = size >> 1
+        middles = steps[half - 1 :]
+        for row in range(len(time)):
+            passed[row] += half * int(middles[passed[row]] < time[row])
+        size -= half
+    return np.where(event, 1.0 / followed[passed], 0.0)
+
+
+@kernel
+def add_squared_errors(time: Floats, weight: Floats, survival: Floats, horizons: Floats, sums: Floats) -> None:
+    """At each horizon, add the survivors' squared errors to `sums[0]`, and the others', weighted, to `sums[1]`.
+
+    The first columns of `survival` are at the horizons.
+    """
+    alive, dead = sums[0], sums[1]
+    for row in range(len(time)):
+        observed, own_weight, curve = time[row], weight[row], survival[row]
+        for column in range(len(horizons)):
+            value, survives = curve[column], observed > horizons[column]
+            if_alive, if_dead = (1.0 - value) * (1.0 - value), own_weight * value * value
+            alive[column] += if_alive if survives else 0.0
+            dead[column] += 0.0 if survives else if_dead

@@ -10,7 +10,7 @@ The largest results are allocated outside their kernels: NumPy, unlike Numba, as
 import numpy as np
 
 from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, Keys, kernel
-from cpsval.kernels.search import count_above, count_below, count_up_to
+from cpsval.kernels.search import count_above, count_below
 
 ONE = np.uint64(1)
 # Rows are taken this many at a time, and longer runs of one key all at once.
@@ -63,7 +63,11 @@ def _long_tie(keys: Keys, index: int) -> int:
         reach += LONG_TIE
     if reach == index:
         return 0
-    return reach - index + count_up_to(keys, reach, min(LONG_TIE, len(keys) - reach), key)
+    # Only equality is used: a censoring curve's keys have their flags swapped after sorting.
+    tied = reach - index
+    for place in range(reach, min(reach + LONG_TIE, len(keys))):
+        tied += int(keys[np.uint64(place)] == key)
+    return tied
 
 
 def survival_steps(keys: Keys, starts: Ints, extra: int) -> Floats:

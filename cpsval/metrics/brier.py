@@ -9,10 +9,9 @@ from cpsval.core.arrays import as_times, refuse_rows
 from cpsval.core.curves import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.grid_curves import SurvivalCurves
-from cpsval.core.product_limit import ProductLimit
-from cpsval.kernels.brier import add_squared_errors
+from cpsval.kernels.brier import add_squared_errors, event_weights
 from cpsval.kernels.compile import Bools, Floats
-from cpsval.kernels.product_limit import ONE, pack, survival_steps
+from cpsval.kernels.product_limit import ONE, event_table, pack, survival_steps
 from cpsval.metrics.inputs import CELLS_PER_CHUNK, Train, check_predictions, check_train
 
 
@@ -26,23 +25,19 @@ def brier_score(time: ArrayLike, event: ArrayLike, curves: Curves, times: ArrayL
     horizons, positions = np.unique(as_times("times", times, finite=True), return_inverse=True)
     if not len(horizons):
         raise InputError("times is empty. Give at least one time.")
-    censoring = _censoring_curve(*((observed, events) if train is None else check_train(train)))
-    at_horizons = censoring.evaluate(horizons[None])[0]
-    before_events = censoring.evaluate(np.nextafter(observed[events], -1.0)[None])[0]
-    unweighable = observed[events][before_events == 0].min(initial=np.inf) <= horizons
-    unweighable |= (at_horizons == 0) & (horizons < observed.max())
+    steps, followed = _censoring_curve(*((observed, events) if train is None else check_train(train)))
+    weight, sums = event_weights(observed, events, steps, followed), np.zeros((2, len(horizons)))
+    for rows, survival in _tabulate(curves, horizons):
+        add_squared_errors(observed[rows], weight[rows], survival, horizons, sums)
+    # A horizon that nobody survives needs no weight.
+    at_horizons = np.where(horizons < observed.max(), followed[np.searchsorted(steps, horizons, side="right")], 1.0)
+    unweighable = (at_horizons == 0) | ~np.isfinite(sums[1])
     if unweighable.any():
         raise UndefinedError(
             f"The Brier score is undefined at time {horizons[unweighable][0]:g}: the censoring curve of train is 0 "
-            f"from time {censoring.follow_up:g}, and some rows were followed for longer. Give earlier times."
+            f"from time {steps[-1]:g}, and some rows were followed for longer. Give earlier times."
         )
-    weight = np.zeros(len(observed))
-    weight[events] = _reciprocal(before_events)
-    outlived = np.searchsorted(horizons, observed)
-    alive, dead = np.zeros(len(horizons)), np.zeros(len(horizons))
-    for rows, survival in _tabulate(curves, horizons):
-        add_squared_errors(survival, outlived[rows], weight[rows], alive, dead)
-    return ((alive * _reciprocal(at_horizons) + dead) / len(observed))[positions]
+    return ((sums[0] / at_horizons + sums[1]) / len(observed))[positions]
 
 
 def integrated_brier_score(
@@ -57,18 +52,13 @@ def integrated_brier_score(
     return float(np.trapezoid(scores, horizons) / (horizons[-1] - horizons[0]))
 
 
-def _censoring_curve(time: Floats, event: Bools) -> Curves:
-    """Kaplan–Meier with the roles swapped. At a tie the events still leave first."""
-    keys, starts = pack(time, event), np.array([0, len(time)])
+def _censoring_curve(time: Floats, event: Bools) -> tuple[Floats, Floats]:
+    """The censoring times, and G before the first and after each."""
+    keys = pack(time, event)
     keys.sort()
-    # With their flags cleared, all the keys at time t count as passed when the curve is read at t.
-    survival = survival_steps(keys ^ ONE, starts, 0)
-    return ProductLimit(keys & ~ONE, starts, survival).curves(np.zeros(1, np.int64))
-
-
-def _reciprocal(values: Floats) -> Floats:
-    """Zeros stay 0: they weigh no row."""
-    return np.divide(1.0, values, out=np.zeros(len(values)), where=values > 0)
+    keys ^= ONE  # swapping the roles after sorting leaves the events first at a tie
+    steps, followed = event_table(keys, survival_steps(keys, np.array([0, len(keys)]), 0))
+    return steps, np.append(1.0, followed)
 
 
 def _tabulate(curves: Curves, times: Floats) -> Iterator[tuple[slice, Floats]]:

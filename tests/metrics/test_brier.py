@@ -4,6 +4,7 @@ import pytest
 from cpsval import InputError, SurvivalCurves, UndefinedError
 from cpsval.metrics import brier_score, integrated_brier_score
 from tests.metrics.cohorts import Exponential, cohort
+from tests.naive import metrics as naive
 
 
 def test_no_score_where_the_censoring_curve_is_zero_and_someone_survives():
@@ -51,3 +52,9 @@ def test_the_weights_undo_independent_censoring():
 def test_bad_input_is_refused(metric, times, train, message):
     with pytest.raises(InputError, match=message):
         metric([1, 2], [1, 0], Exponential([1, 1]), times, train)
+
+
+def test_long_ties_of_events_and_censorings_give_the_right_weights():
+    _, time, event, rate = cohort(np.random.default_rng(1), 300)
+    arguments = np.ceil(2 * time) / 2, event, Exponential(rate)
+    assert brier_score(*arguments, 1.5) == pytest.approx([naive.brier_score(*arguments, 1.5, arguments[:2])])

@@ -31,6 +31,12 @@ def test_the_true_model_stays_at_the_null_level(censoring_rate):
     assert binomtest(sum(result.p_value <= 0.05 for result in results), len(results), 0.05).pvalue > 0.001
 
 
+def test_the_score_is_that_of_the_held_out_rows():
+    X, time, event, rate = cohort(np.random.default_rng(4), 200)
+    expected = naive.cal_ws(X, np.exp(-rate * time), event, np.random.default_rng(5), n_directions=4)
+    assert cal_ws(time, event, Exponential(rate), X, n_directions=4, random_state=5).score == pytest.approx(expected)
+
+
 def test_units_and_constant_columns_change_nothing():
     X, time, event, rate = cohort(np.random.default_rng(2), 200)
     X[:, 2] = 0.1
@@ -52,7 +58,7 @@ def test_pruning_loses_no_slab_across_chunks_of_directions(hazard_error, monkeyp
     X, time, event, rate = cohort(rng, 700)
     scores, directions = Exponential(hazard_error * rate).survival_at_each(time), rng.standard_normal((12, 3))
     inside = slab.worst_slab(X, scores, event, directions).contains(X)
-    expected = naive.worst_slab(X, scores, event, directions)
+    expected = naive.worst_slab(X, scores, event, directions)[0]
     assert naive.cal_margin(scores[inside], event[inside]) == pytest.approx(expected, rel=1e-12)
 
 

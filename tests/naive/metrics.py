@@ -103,18 +103,35 @@ def event_counts(scores, event, n_bins):
     return observed, expected
 
 
+def standardise(X, reference):
+    return (X - reference.mean(axis=0)) / np.where(np.ptp(reference, axis=0) > 0, reference.std(axis=0), 1.0)
+
+
 def worst_slab(X, scores, event, directions, min_share=0.33):
-    """The largest Cal_margin of any slab, in plain NumPy: running sums, and every stop at once for each start."""
-    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
-    standard, shares = (X - X.mean(axis=0)) / spread, decile_shares(scores, event)
-    least, worst = ceil(round(min_share * len(X), 9)), 0.0
+    """The largest Cal_margin of any slab, with its direction and edges in standardised columns.
+
+    This is plain NumPy: running sums, and every stop at once for each start.
+    """
+    standard, shares = standardise(X, X), decile_shares(scores, event)
+    least, worst = ceil(round(min_share * len(X), 9)), (-1.0,)
     for direction in directions:
         projected = standard @ direction
         order = np.argsort(projected)
         sums = np.vstack([np.zeros(9), np.cumsum(shares[order], axis=0)])
-        cuts = np.flatnonzero(np.diff(projected[order], prepend=-np.inf, append=np.inf) > 1e-9)
+        padded = np.concatenate([[-np.inf], projected[order], [np.inf]])
+        cuts, edges = np.flatnonzero(np.diff(padded) > 1e-9), (padded[1:] + padded[:-1]) / 2
         for start in cuts[cuts <= len(X) - least]:
             stops = cuts[cuts >= start + least]
-            pooled = (sums[stops] - sums[start]) / (stops - start)[:, None]
-            worst = max(worst, np.mean((pooled - DECILES) ** 2, axis=1).max())
+            margins = np.mean(((sums[stops] - sums[start]) / (stops - start)[:, None] - DECILES) ** 2, axis=1)
+            if margins.max() > worst[0]:
+                worst = margins.max(), direction, edges[start], edges[stops[margins.argmax()]]
     return worst
+
+
+def cal_ws(X, scores, event, rng, n_directions=1000):
+    searched, held_out = np.split(rng.permutation(len(X)), [ceil(len(X) / 4)])
+    directions = rng.standard_normal((n_directions, X.shape[1]))
+    _, direction, low, high = worst_slab(X[searched], scores[searched], event[searched], directions)
+    projected = standardise(X[held_out], X[searched]) @ direction
+    inside = held_out[(low <= projected) & (projected <= high)]
+    return cal_margin(scores[inside], event[inside])

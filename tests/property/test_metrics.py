@@ -84,5 +84,5 @@ def test_worst_slab(rows, min_share, discrete, hazard_error, seed):
     scores, directions = Exponential(hazard_error * rate).survival_at_each(time), rng.standard_normal((3, 3))
     inside = worst_slab(X, scores, event, directions, min_share).contains(X)
     assert inside.mean() >= min_share
-    expected = naive.worst_slab(X, scores, event, directions, min_share)
+    expected = naive.worst_slab(X, scores, event, directions, min_share)[0]
     assert naive.cal_margin(scores[inside], event[inside]) == pytest.approx(expected, abs=1e-13)
