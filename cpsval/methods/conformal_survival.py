@@ -82,7 +82,8 @@ class ConformalSurvival(BaseEstimator):
             self.estimator_ = estimators.fit_copy(estimator, take_rows(table, train), times[train], events[train], seed)
 
         held_out = take_rows(table, rows)
-        self._covariates = estimators.Covariates(held_out) if self.method_ == "self_consistent_ipot" else None
+        uses_covariates = self.method_ == "self_consistent_ipot" and not hasattr(table, "tocsr")
+        self._covariates = estimators.Covariates(held_out) if uses_covariates else None
         prediction, options = self._inputs(held_out)
         if self.method_ == "csd":
             options["train"] = times[train], events[train]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_regressor
-from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 
@@ -92,23 +92,26 @@ def refuse_outcome_columns(X: Any, time: Floats, event: Bools) -> None:
 
 
 class Covariates:
-    """The user's columns as finite numbers: categories one-hot, gaps filled with medians, dates left out."""
+    """The user's columns as finite numbers: categories one-hot, gaps and ∞ filled with medians, dates left out."""
 
     def __init__(self, X: Any) -> None:
-        numbers = make_column_selector(dtype_include="number", dtype_exclude="timedelta")
-        categories = make_column_selector(dtype_include=[object, "category", "string", "bool"])
+        frame = _by_position(X).infer_objects()
+        self._numbers = list(frame.select_dtypes("number", exclude="timedelta"))
+        self._categories = list(frame.select_dtypes([object, "category", "string", "bool"]))
         self._encoder = make_column_transformer(
-            (SimpleImputer(strategy="median", keep_empty_features=True), numbers),
-            (OneHotEncoder(max_categories=_MAX_CATEGORIES, handle_unknown="ignore"), categories),
+            (SimpleImputer(strategy="median", keep_empty_features=True), self._numbers),
+            (OneHotEncoder(max_categories=_MAX_CATEGORIES, handle_unknown="ignore"), self._categories),
             sparse_threshold=0,
-        )
-        self._sparse = hasattr(X, "tocsr")
-        if not self._sparse:
-            self._encoder.fit(self._frame(X))
+        ).fit(self._plain(X))
 
-    def __call__(self, X: Any) -> Floats | None:
-        return None if self._sparse else self._encoder.transform(self._frame(X))
+    def __call__(self, X: Any) -> Floats:
+        return self._encoder.transform(self._plain(X))
 
-    @staticmethod
-    def _frame(X: Any) -> Any:
-        return pd.DataFrame(X).set_axis([f"x{column}" for column in range(X.shape[1])], axis=1).infer_objects()
+    def _plain(self, X: Any) -> Any:
+        kinds = dict.fromkeys(self._numbers, np.float64) | dict.fromkeys(self._categories, str)
+        frame = _by_position(X).astype(kinds)
+        return frame.mask(frame.isin([np.inf, -np.inf]))
+
+
+def _by_position(X: Any) -> Any:
+    return pd.DataFrame(X).set_axis([f"x{column}" for column in range(X.shape[1])], axis=1)

@@ -118,6 +118,7 @@ def test_it_works_inside_a_pipeline_and_a_search():
 
 def test_a_pipeline_inside_may_take_text_gaps_and_dates():
     messy = X.assign(b=X["b"].mask(X["b"] > 1), group=X["group"].map({0: "x", 1: "y"}), day=pd.Timestamp(0), ok=True)
+    messy = messy.assign(note=messy["group"].astype("string").mask(X["b"] > 1), far=X["b"].mask(X["a"] > 1, np.inf))
     columns = make_column_transformer((SimpleImputer(), ["a", "b"]), (OneHotEncoder(drop="first"), ["group"]))
     model = ConformalSurvival(make_pipeline(columns, CoxPHSurvivalAnalysis())).fit(messy, Y)
     assert model.score(messy[:50], Y[:50]) > 0.7
