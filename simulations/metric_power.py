@@ -91,9 +91,9 @@ def markdown(summary: pd.DataFrame) -> str:
     wide = cells[[*TESTS, "Cal_ws × 1,000", "Null level × 1,000"]].reset_index()
     lines = [list(wide.columns), ["---"] * wide.shape[1], *wide.to_numpy().tolist()]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    heading = f"The first three columns of figures are rejection rates at {LEVEL:.0%}"
     replicates = summary["replicates"].iloc[0]
-    return f"# Size and power of the calibration tests\n\n{PROTOCOL}\n\n{heading}, in {replicates:,} replicates.\n\n{table}\n"
+    legend = f"The first three columns of figures are rejection rates at {LEVEL:.0%}, in {replicates:,} replicates."
+    return f"# Size and power of the calibration tests\n\n{PROTOCOL}\n\n{legend}\n\n{table}\n"
 
 
 @click.command()

@@ -4,6 +4,8 @@ An event pairs with every row that outlives it or is censored at its time. Two t
 predictions count ½.
 """
 
+from math import ceil, isqrt
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,11 +15,12 @@ from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.grid_curves import SurvivalCurves
 from cpsval.core.outcomes import check_outcomes
 from cpsval.kernels import concordance as kernels
-from cpsval.kernels.compile import Floats, Ints, Keys
+from cpsval.kernels.compile import ROUNDING, Floats, Ints, Keys
 from cpsval.kernels.product_limit import pack
-from cpsval.metrics.inputs import CELLS_PER_CHUNK, check_predictions
+from cpsval.metrics.inputs import check_predictions
 
 MAX_PAIRS = 10**12
+_GROUP = 48
 
 
 def harrell_c(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
@@ -55,13 +58,27 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
 def _count_in_chunks(curves: Curves, order: Ints, event_times: Floats, own: Floats, first: Ints) -> int:
     """Twice the concordant pairs plus the tied ones. Each event pairs with the rows `order[first:]`."""
     ordered, halves = curves.take(order), 0
-    step = max(16, 4 * CELLS_PER_CHUNK // len(order))
+    step = max(_GROUP, 5 * isqrt(len(order)))
     for start in range(0, np.count_nonzero(first < len(order)), step):
-        chunk = slice(start, start + step)
-        others = ordered.take(slice(first[start], None)).evaluate(event_times[None, chunk])
-        unpaired = np.arange(first[start], first[chunk][-1])[:, None] < first[chunk]
-        others[: len(unpaired)][unpaired] = -1.0
-        halves += int(np.count_nonzero(others > own[chunk]) + np.count_nonzero(others >= own[chunk]))
+        chunk, later = slice(start, start + step), ordered.take(slice(first[start], None))
+        halves += _count_chunk(later, event_times[chunk], own[chunk], first[chunk] - first[start])
+    return halves
+
+
+def _count_chunk(curves: Curves, event_times: Floats, own: Floats, first: Ints) -> int:
+    """Curves fall, so their values at a chunk's two ends settle most pairs for a group of events of like survival."""
+    highest, lowest = np.ascontiguousarray(curves.evaluate(event_times[[0, -1]][None]).T)
+    highest[: first[-1]], lowest[: first[-1]] = np.inf, -np.inf  # these rows pair with only some of the events
+    halves = 0
+    for group in np.array_split(np.argsort(own), ceil(len(own) / _GROUP)):
+        values = own[group]
+        above = lowest > values[-1] + ROUNDING
+        unsettled = np.flatnonzero(~above & (highest >= values[0] - ROUNDING))
+        halves += 2 * len(group) * int(np.count_nonzero(above))
+        if len(unsettled):
+            others = curves.take(unsettled).evaluate(event_times[group][None])
+            others = np.where(unsettled[:, None] >= first[group], others, -1.0)
+            halves += int(np.count_nonzero(others > values) + np.count_nonzero(others >= values))
     return halves
 
 

@@ -16,7 +16,7 @@ from tests.benchmarks.table import Table
 def pytest_generate_tests(metafunc):
     if {"race", "time_alone"} & set(metafunc.fixturenames):
         metafunc.definition.parent.add_marker(
-            pytest.mark.benchmark(timer=time.process_time, min_time=0.001, max_time=0.4, min_rounds=3)
+            pytest.mark.benchmark(timer=time.process_time, min_time=0.001, max_time=0.3, min_rounds=3)
         )
     if "race" in metafunc.fixturenames:
         # pytest-benchmark times one function a test. Parametrising last keeps a row's two tests side by side.
@@ -68,11 +68,12 @@ def race(benchmark, side, table, peer_results):
 
 @pytest.fixture
 def time_alone(benchmark, table):
-    """Time a function without arguments that has no peer."""
+    """Time a function without arguments that has no peer. A `slow` one is called once, so compile it first."""
 
-    def run(operation, size, function):
+    def run(operation, size, function, *, slow=False):
         benchmark.group = "without a peer"
-        table.record_alone(operation, size, _least_time(benchmark, function)[1])
+        seconds = _least_time(benchmark, function, once=slow)[1]
+        table.record_alone(f"{operation} (timed once)" if slow else operation, size, seconds)
 
     return run
 

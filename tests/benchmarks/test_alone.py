@@ -15,6 +15,9 @@ def calibrated(calibrator, data, curves):
 OPERATIONS = {
     "Checking and copying curves": lambda data, curves: data.curves(),
     "Antolini's C, linear curves": lambda data, curves: metrics.antolini_c(data.time, data.event, curves),
+    "Antolini's C, CSD-iPOT curves": lambda data, curves: metrics.antolini_c(
+        data.time, data.event, calibrated(cpsval.CSDiPOT(), data, curves)
+    ),
     "Integrated Brier score, 100 times off the grid": lambda data, curves: metrics.integrated_brier_score(
         data.time, data.event, curves, np.linspace(0.1, 2, 100)
     ),
@@ -40,6 +43,7 @@ OPERATIONS = {
 @pytest.mark.parametrize("rows", [10_000, 100_000])
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_operation(time_alone, operation, rows):
-    data = Cohort(rows)
-    curves = data.curves()
-    time_alone(operation, data.size, lambda: OPERATIONS[operation](data, curves))
+    small, data = Cohort(1000), Cohort(rows)
+    OPERATIONS[operation](small, small.curves())
+    curves, slow = data.curves(), rows > 10_000 and operation.startswith(("Antolini", "Cal_ws"))
+    time_alone(operation, data.size, lambda: OPERATIONS[operation](data, curves), slow=slow)

@@ -113,7 +113,18 @@ def test_mae_po(race, ties, monkeypatch):
         return theirs()
 
     note = "The peer integrates by trapezoids; the answers agree once it is given the step area."
-    race("MAE-PO", data.size, ours, "SurvivalEVAL", theirs, 100, rtol=1e-8, note=note, expected=theirs_by_steps)
+    race(
+        "MAE-PO",
+        data.size,
+        ours,
+        "SurvivalEVAL",
+        theirs,
+        100,
+        rtol=1e-8,
+        slow=True,
+        note=note,
+        expected=theirs_by_steps,
+    )
 
 
 @with_and_without_ties

@@ -4,7 +4,7 @@ import pytest
 
 from cpsval import InputError, SurvivalCurves, UndefinedError
 from cpsval.metrics import antolini_c, concordance, harrell_c
-from tests.metrics.cohorts import Exponential, cohort
+from tests.metrics.cohorts import Exponential, Subclassed, cohort
 
 
 def test_tied_events_are_no_pair_but_an_event_tied_with_a_censoring_is():
@@ -30,6 +30,16 @@ def test_antolini_is_harrell_under_proportional_hazards_over_many_chunks():
     _, time, event, rate = cohort(np.random.default_rng(1), 1200)
     time = time.round(1) + 0.1
     assert antolini_c(time, event, Exponential(rate)) == harrell_c(time, event, rate)
+
+
+@pytest.mark.parametrize("interpolation", ["linear", "step"])
+@pytest.mark.compiled
+def test_pairs_settled_by_bounds_agree_with_counting_them_all(interpolation):
+    rng = np.random.default_rng(2)
+    _, time, event, _ = cohort(rng, 3000)
+    table = np.linspace(0.2, 3, 8), -np.sort(-rng.random((3000, 8)).round(1)), interpolation
+    for times in (time, time.round(1)):
+        assert antolini_c(times, event, Subclassed(*table)) == antolini_c(times, event, SurvivalCurves(*table))
 
 
 def test_antolini_compares_crossing_curves_at_the_event():
