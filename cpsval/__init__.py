@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cpsval.methods.csd import CSD as CSD
     from cpsval.methods.csd_ipot import CSDiPOT as CSDiPOT
     from cpsval.methods.mondrian import MondrianCPS as MondrianCPS
+    from cpsval.methods.quantile_forest import QuantileForest as QuantileForest
     from cpsval.methods.self_consistent import SelfConsistentIPOT as SelfConsistentIPOT
 
 __version__ = "0.1.0"
@@ -28,6 +29,7 @@ _HOMES = {
     "Curves": "core.curves",
     "InputError": "core.errors",
     "MondrianCPS": "methods.mondrian",
+    "QuantileForest": "methods.quantile_forest",
     "SelfConsistentIPOT": "methods.self_consistent",
     "SurvivalCurves": "core.grid_curves",
     "UndefinedError": "core.errors",

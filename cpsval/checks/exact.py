@@ -94,7 +94,7 @@ def _claim(
 
     def smallest_counterexample(trial: Trial) -> dict[int, Counterexample]:
         first = next((fault for rows in sizes for fault in faults(trial, rows)), None)
-        return {trial.only or 0: first} if first else {}
+        return dict.fromkeys(range(trial.batch.size), first) if first else {}
 
     count = sum(len(samples(rows)) for rows in sizes)
     return SampleClaim(

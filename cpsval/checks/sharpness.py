@@ -40,7 +40,8 @@ ASKS: tuple[Ask, ...] = (_lower_bound, _upper_bound, _curves, upper_p_values, lo
 
 def measure(trial: Trial) -> dict[str, Floats]:
     """Each measure that the method's outputs allow, per replicate. A failed replicate has NaN."""
-    batch, measures = trial.batch, {}
+    batch = trial.batch
+    measures: dict[str, np.ndarray] = {}
     with np.errstate(invalid="ignore", divide="ignore"):  # bounds and true times may be infinite
         if trial.offers(_lower_bound):
             measures |= _lower_bound_measures(batch, trial[_lower_bound][..., 0])

@@ -108,10 +108,11 @@ class Curves(ABC):
         import matplotlib.pyplot as plt
 
         axes = plt.subplots()[1] if ax is None else ax
-        knots = self.grid
+        shown, knots = self.take(slice(0, max_curves)), self.grid
+        end = min(knots[-1], 1.05 * np.median(shown.quantile(0.98)))  # a far tail would squeeze the rest
         # A point just before each knot shows steps as steps.
-        times = np.union1d(np.append(knots, np.nextafter(knots, 0)), np.linspace(0, knots[-1], _FINE_POINTS))
-        axes.plot(times, self.take(slice(0, max_curves)).survival_at(times).T, **style)
+        times = np.union1d(np.append(knots, np.nextafter(knots, 0)).clip(max=end), np.linspace(0, end, _FINE_POINTS))
+        axes.plot(times, shown.survival_at(times).T, **style)
         axes.set(xlabel="Time", ylabel="Survival probability", ylim=(0, 1.02))
         return axes
 

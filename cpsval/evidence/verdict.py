@@ -67,9 +67,10 @@ class Judgement:
             return "violated"
         return "holds" if high <= self.standard.tolerance and not self.failures else "inconclusive"
 
-    def replicates_to_decide(self, *, if_exact: bool = False) -> float:
-        """Roughly how many replicates in all would decide, were the excess as estimated or, `if_exact`, zero."""
-        excess = np.zeros_like(self.error) if if_exact else self._excess
+    def replicates_to_decide(self, shrink: float = 0.0) -> float:
+        """Roughly how many replicates in all would decide, were each error `shrink` standard errors nearer to 0."""
+        noise = shrink * np.sqrt(self._variance / self._count)
+        excess = self._excess - np.clip(self._excess, -noise, noise)
         per_count = self.replicates / self._count
         to_hold = per_count * count_for_width(self._variance, self.standard.tolerance - excess, self._per_cell)
         to_fail = per_count * count_for_width(self._variance, excess - self.standard.allowed, self._per_cell)

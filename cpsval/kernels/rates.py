@@ -3,7 +3,6 @@
 import numpy as np
 
 from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, kernel
-from cpsval.kernels.search import count_below
 
 
 @kernel
@@ -15,15 +14,17 @@ def shares_up_to(values: Floats, levels: Floats, groups: Ints, n_groups: int, fe
     n_levels = len(levels)
     edges = levels + ROUNDING
     out = np.empty((len(values), n_groups, n_levels))
-    counts = np.empty((n_groups, n_levels + 1), np.int64)
+    counts, cells = np.empty((n_groups, n_levels + 1), np.int64), np.empty(values.shape[1], np.int64)
     for replicate in range(len(values)):
-        counts[:] = 0
-        for row in range(values.shape[1]):
-            cell = count_below(edges, 0, n_levels, values[replicate, row])
-            for partition in range(len(groups)):
-                group = groups[partition, replicate, row]
+        own = values[replicate]
+        counts[:], cells[:] = 0, 0
+        for edge in edges:  # vectorises, and so beats a binary search
+            for row in range(len(own)):
+                cells[row] += own[row] > edge
+        for partition in range(len(groups)):
+            for row, group in enumerate(groups[partition, replicate]):
                 if group >= 0:
-                    counts[group, cell] += 1
+                    counts[group, cells[row]] += 1
         for group in range(n_groups):
             rows, below = counts[group].sum(), 0
             for level in range(n_levels):

@@ -9,6 +9,7 @@ from cpsval.study.spec import Study
 
 _CELLS_PER_BLOCK = 1 << 20  # keeps a block's arrays within a few megabytes
 _LARGEST_BLOCK = 2048
+_FAST_GROWTH = 128  # replicates, up to which they quadruple each round
 _CELLS_PER_TEST_ROW = 8  # a test row has a bound at each level
 
 
@@ -30,7 +31,7 @@ class Schedule:
     def round_from(self, start: int) -> Iterator[tuple[int, int]]:
         """The (start, size) of the blocks up to the next look at the evidence."""
         if start < self.first_look:
-            stop = min(self.first_look, max(2, 4 * start))
+            stop = min(self.first_look, max(2, 4 * start if start < _FAST_GROWTH else 2 * start))
         else:
             growth = max(1, start // 4)
             # Whole blocks, once they are at their largest.

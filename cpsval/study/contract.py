@@ -23,7 +23,8 @@ _REPLICATES = 2
 
 def contract_breaches(name: str, plugin: Plugin, site: Site) -> list[str]:
     """A method that raises breaches nothing here: the simulation records its error, with a replicate to replay."""
-    candidate, breaches = site.candidate(name, plugin), []
+    candidate = site.candidate(name, plugin)
+    breaches: list[str] = []
     watched = replace(candidate, method=_Watched(candidate.method, "fit", breaches))
 
     def run() -> list[Answer]:

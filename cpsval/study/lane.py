@@ -1,6 +1,7 @@
 """One scenario's way through a run: which blocks come next, and all that has been seen so far."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from cpsval.study.blocks import Schedule
 from cpsval.study.ledger import Ledger
@@ -25,7 +26,7 @@ class Lane:
         """Look at the evidence. False if nothing is left to do."""
         still_open = [ledger for ledger in self.ledgers.values() if ledger.is_open]
         failed = {method for (method, _), ledger in self.ledgers.items() if ledger.tally.failures}
-        profiled = self.profiles.keys() - failed if self.done < self.plan.sample_replicates else set()
+        profiled = self.profiles.keys() - failed if self.done < self.plan.sharpness_replicates else set()
         assignments = (
             Assignment(
                 name,
@@ -36,8 +37,9 @@ class Lane:
             for name, method in self.plan.methods.items()
         )
         self._assignments = tuple(job for job in assignments if job.claims or job.profile)
-        likely = [ledger.likely_replicates for ledger in still_open] + [self.plan.sample_replicates] * len(profiled)
-        self._likely_replicates = max(likely, default=0.0)
+        likely = [ledger.likely_replicates for ledger in still_open] + [self.plan.sharpness_replicates] * len(profiled)
+        # Drawing and fitting go on until the last check stops; the other costs fall away check by check.
+        self._likely_replicates = (max(likely) + fmean(likely)) / 2 if likely else 0.0
         return bool(self._assignments)
 
     def tasks(self, deadline: float) -> Iterator[Task]:
@@ -51,7 +53,9 @@ class Lane:
                 self.ledgers[method, claim].add(tally)
         for method, profile in seen.profiles.items():
             self.profiles[method].add(profile)
-        self.done, self._seconds_per_replicate = task.start + task.size, seen.seconds / task.size
+        self.done = task.start + task.size
+        if task.start:  # the first block pays for loading and fitting
+            self._seconds_per_replicate = seen.seconds / task.size
 
     @property
     def open_checks(self) -> int:

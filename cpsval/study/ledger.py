@@ -55,9 +55,7 @@ class Ledger:
         """A guess at the total that this open check will use."""
         guess = float(self.plan.study.first_look)
         if self.judgement:
-            # Early estimates are mostly noise, so suppose an exact method until that would have been decided.
-            exact = self.judgement.replicates_to_decide(if_exact=True)
-            guess = max(guess, exact if exact > self.tally.replicates else self.judgement.replicates_to_decide())
+            guess = max(guess, self.judgement.replicates_to_decide(shrink=3.0))  # early estimates are mostly noise
         return min(self.check.limit, max(guess, 1.1 * self.tally.replicates))
 
     def result(self) -> Check:

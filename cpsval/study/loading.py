@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from cpsval.core.errors import InputError, check_choice, unknown_name
 from cpsval.study.plugins import anchored
-from cpsval.study.spec import Expect, MethodEntry, ScenarioEntry, Study
+from cpsval.study.spec import Expect, MethodEntry, ScenarioEntry, Study, Table
 from cpsval.study.sweeps import expand_sweeps
 
 BUILT_IN = ("quick", "standard", "full", "plugin")
-_TABLES = {"methods": MethodEntry, "scenarios": ScenarioEntry, "expect": Expect}
+_TABLES: dict[str, type[Table]] = {"methods": MethodEntry, "scenarios": ScenarioEntry, "expect": Expect}
 
 
 def load_study(source: str | Path | Mapping[str, Any], **overrides: Any) -> Study:

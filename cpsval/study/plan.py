@@ -19,8 +19,8 @@ from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
 from cpsval.study.workbench import Site
 
 MAX_CHECKS = 200_000
-# Every-sample claims and sharpness get the study's minimum of replicates, but need no more than this.
-_ENOUGH_SAMPLES = 1024
+# Every-sample claims and sharpness get the study's minimum of replicates, but need no more than these.
+_ENOUGH_SAMPLES, _ENOUGH_FOR_SHARPNESS = 256, 1024
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Plan:
         self.methods = {entry.name: _plan_method(entry, (given or {}).get(entry.name)) for entry in study.methods}
         self.sites = {entry.name: Site.of(entry, study) for entry in study.scenarios}
         self.scenarios = {name: site.scenario() for name, site in self.sites.items()}
-        self.sample_replicates = min(study.first_look, _ENOUGH_SAMPLES)
+        self.sharpness_replicates = min(study.first_look, _ENOUGH_FOR_SHARPNESS)
         self.pairs = [
             (method, entry)
             for entry in study.scenarios
@@ -63,6 +63,7 @@ class Plan:
             raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
         self.checks = [check for pair in self.pairs for check in self._checks(*pair)]
         self._rate_checks = sum(isinstance(check.claim, RateClaim) for check in self.checks)
+        self._refuse_idle_controls()
         self._refuse_unused_expectations()
 
     def standard(self, check: PlannedCheck) -> Standard:
@@ -84,7 +85,12 @@ class Plan:
         names = next(listed for listed in lists if listed is not None)
         if declarations.control and method.entry.claims is None:
             return [name for name in names if declarations.expectation(name, self.scenarios[entry.name].facts)[0]]
-        return [name for name in CLAIMS if name in names and (entry.claims is None or name in entry.claims)]
+        allowed = CLAIMS if entry.claims is None else entry.claims
+        return [
+            name
+            for name in CLAIMS
+            if name in names and name in allowed and entry.matches(self.study.only_in.get(name, "*"))
+        ]
 
     def _checks(self, method: PlannedMethod, entry: ScenarioEntry) -> Iterator[PlannedCheck]:
         study, declarations = self.study, method.declarations
@@ -97,12 +103,21 @@ class Plan:
                     expected, why, required = expect.verdict, expect.why, True
             kind: ClaimKind
             if isinstance(claim, SampleClaim):
-                kind, limit = "every_sample", claim.replicates or self.sample_replicates
+                kind, limit = "every_sample", claim.replicates or min(study.first_look, _ENOUGH_SAMPLES)
             else:
                 kind = "asymptotic" if claim.asymptotic or declarations.asymptotic else "finite_sample"
                 described = max(study.first_look, min(study.max_described_replicates, study.max_replicates))
                 limit = study.max_replicates if expected else described
             yield PlannedCheck(method.entry.name, entry.name, claim, kind, expected, why, required, limit)
+
+    def _refuse_idle_controls(self) -> None:
+        checked = {check.method for check in self.checks}
+        for name, method in self.methods.items():
+            if method.declarations.control and name not in checked:
+                raise InputError(
+                    f"The negative control {name!r} would check nothing: none of its scenarios has the facts under "
+                    f"which its fault shows, {dict(method.declarations.claims)}."
+                )
 
     def _refuse_unused_expectations(self) -> None:
         entries = {entry.name: entry for entry in self.study.scenarios}

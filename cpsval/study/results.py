@@ -136,7 +136,7 @@ class ScenarioInfo(Record):
 
 
 class BreakingPoint(Record):
-    """Where along a sweep a 90% bound's coverage first drops below 89%, by linear interpolation."""
+    """Where along a sweep over tau a 90% bound's coverage first drops below 89%, by linear interpolation."""
 
     method: str
     bound: Literal["lower", "upper"]

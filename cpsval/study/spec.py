@@ -97,6 +97,7 @@ class Study(Table):
     max_replicates: Replicates = 1_000_000
     max_described_replicates: Replicates = 20_000  # for a check with no expectation
     claims: tuple[ClaimName, ...] | None = None
+    only_in: dict[ClaimName, Patterns] = {}  # the scenarios to which a costly claim is confined
     baseline: str | None = None
     methods: tuple[MethodEntry, ...] = Field((), max_length=MAX_ENTRIES)
     scenarios: tuple[ScenarioEntry, ...] = Field(min_length=1, max_length=MAX_ENTRIES)
@@ -110,8 +111,8 @@ class Study(Table):
                     raise InputError(f"{count} {kind}s are named {name!r}. Give each a `name` of its own.")
         if self.baseline is not None:
             check_choice("baseline", self.baseline, [method.name for method in self.methods])
-        for method in self.methods:
-            _check_patterns("scenario", method.scenarios, self.scenarios)
+        for patterns in (*(method.scenarios for method in self.methods), *self.only_in.values()):
+            _check_patterns("scenario", patterns, self.scenarios)
         for expect in self.expect:
             _check_patterns("method", expect.method, self.methods)
             _check_patterns("scenario", expect.scenario, self.scenarios)

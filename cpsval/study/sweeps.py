@@ -61,7 +61,7 @@ def summarise_sweeps(study: Study, sharpness: Sequence[Sharpness]) -> list[Sweep
     sweeps = [*_sweeps("scenario", study.scenarios), *_sweeps("method", study.methods)]
     measures = {(row.method, row.scenario): row.measures for row in sharpness}
     for sweep in sweeps:
-        if sweep.over == "method" or not sweep.parameter.startswith("censoring.") or str in map(type, sweep.values):
+        if (sweep.over, sweep.parameter) != ("scenario", "censoring.tau"):
             continue
         for method in study.methods:
             for bound, key in _COVERAGE_MEASURES.items():

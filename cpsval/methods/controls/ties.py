@@ -31,7 +31,7 @@ class CensoringsFirst:
     """Kaplan–Meier that lets censored rows leave before the events tied with them."""
 
     batched = True
-    breaks: ClassVar[Claims] = {"km_agreement": [("tied_times", "heavy_censoring")]}
+    breaks: ClassVar[Claims] = {"km_agreement": [("tied_times",)]}
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
         time = np.where(calibration.event, calibration.time, np.nextafter(calibration.time, 0))

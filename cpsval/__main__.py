@@ -1,0 +1,5 @@
+"""`python -m cpsval`."""
+
+from cpsval.cli import main
+
+main(prog_name="cpsval")

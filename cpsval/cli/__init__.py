@@ -1,0 +1,44 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from cpsval import __version__
+from cpsval.cli.audit import audit
+from cpsval.cli.init import init
+from cpsval.cli.listing import listing
+from cpsval.cli.replay import replay
+from cpsval.cli.report import report
+from cpsval.cli.validate import validate
+from cpsval.core.errors import InputError, RunStopped
+
+BAD_INPUT, INCOMPLETE = 2, 3
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            status, message = BAD_INPUT, f"Error: {error}"
+        except (RunStopped, OSError) as error:
+            status, message = INCOMPLETE, f"Stopped: {str(error).rstrip('.')}."
+        except KeyboardInterrupt:
+            status, message = INCOMPLETE, "Interrupted."
+        resumable = status == INCOMPLETE and ctx.invoked_subcommand == "validate"
+        click.echo(f"{message} Run the same command to go on." if resumable else message, err=True)
+        raise SystemExit(status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[validate, audit, report, replay, listing, init],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Check which promises of conformal survival methods hold, under which censoring, with error bars.
+
+    Exit status: 0 all as expected, 1 an expectation failed, 2 bad input, 3 inconclusive or incomplete.
+    """
