@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cpsval.evidence.confidence_sequence import mean_interval
+from cpsval.evidence.verdict import Judgement, Standard
+
+STAKES = 0.9 * 0.6 ** np.arange(18)
+
+
+def sums(values):
+    return np.array([np.full(values.shape[1:], len(values)), values.sum(axis=0), (values**2).sum(axis=0)], float)
+
+
+def judge(means, count=100_000, sd=0.03, failures=0, two_sided=False, allowed=0.0, tolerance=0.005):
+    means = np.atleast_2d(means)
+    counts = np.broadcast_to(np.reshape(count, (-1, 1)), means.shape)
+    standard = Standard(np.array([0.1, 0.5]), two_sided, allowed, tolerance, 1e-6)
+    totals = np.array([counts, counts * means, counts * (means**2 + sd**2)], float)
+    return Judgement(totals, int(counts.max()) + failures, failures, standard)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=30), st.integers(1, 500))
+def test_the_exact_capital_rejects_both_ends_of_the_interval(pattern, repeats):
+    values = np.tile(pattern, repeats)
+    low, high = mean_interval(*sums(values[:, None]), 0.05)
+    assert -1e-12 <= low[0] <= values.mean() <= high[0] <= 1 + 1e-12
+    for observed, end in ((values, low[0]), (1 - values, 1 - high[0])):
+        if end > 1e-6:
+            log_capital = np.log1p(STAKES[:, None] * (observed / end - 1)).sum(axis=1)
+            assert log_capital.max() >= np.log(2 * 18 / 0.05) - 1e-6
+
+
+def test_the_interval_is_within_a_few_percent_of_the_gaussian_one_at_the_same_threshold():
+    low, high = mean_interval(*sums(np.tile([0.4, 0.6], 50_000)[:, None]), 0.001)
+    gaussian = 0.1 * np.sqrt(2 * np.log(2 * 18 / 0.001) / 100_000)
+    assert gaussian < 0.5 - low[0] < 1.04 * gaussian
+    assert high[0] - 0.5 == pytest.approx(0.5 - low[0])
+
+
+@pytest.mark.parametrize("mean", [0.01, 0.5])
+def test_the_interval_holds_at_every_look_at_once(mean):
+    values = np.random.default_rng(0).random((500, 200)) < mean
+    total = values.cumsum(axis=0).astype(float)
+    low, high = mean_interval(np.broadcast_to(np.arange(1.0, 501)[:, None], total.shape), total, total, 0.1)
+    assert ((low > mean) | (high < mean)).any(axis=0).mean() <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [
+        ({"means": [0.1, 0.5]}, "holds"),
+        ({"means": [0.0, 0.3], "sd": 0}, "holds"),
+        ({"means": [0.1, 0.3], "two_sided": True}, "violated"),
+        ({"means": [0.1, 0.52], "two_sided": True}, "violated"),
+        ({"means": [0.1, 0.502]}, "violated"),
+        ({"means": [0.1, 0.5], "count": 500}, "inconclusive"),
+        ({"means": [0.1, 0.49], "count": 500, "two_sided": True}, "inconclusive"),
+        ({"means": [0.1, 0.51], "allowed": 0.02, "tolerance": 0.02}, "holds"),
+        ({"means": [0.1, 0.52], "allowed": 0.02, "tolerance": 0.02}, "inconclusive"),
+        ({"means": [0.1, 0.53], "allowed": 0.02, "tolerance": 0.02}, "violated"),
+        ({"means": [0.1, 0.5], "failures": 1}, "inconclusive"),
+        ({"means": [0.2, 0.5], "failures": 1}, "violated"),
+    ],
+)
+def test_verdicts(options, verdict):
+    assert judge(**options).verdict == verdict
+
+
+def test_failed_replicates_count_as_the_worst_case_on_both_sides():
+    judgement = judge([0.1, 0.5], failures=100_000)
+    assert judgement.low[0, 1] == pytest.approx(-0.25, abs=0.01)
+    assert judgement.high[0, 1] == pytest.approx(0.25, abs=0.01)
+
+
+def test_the_error_probability_is_shared_by_all_groups_and_levels():
+    judgement = judge([[0.1, 0.5]] * 3)
+    low, _ = mean_interval(*np.array([[1e5], [5e4], [1e5 * (0.25 + 0.03**2)]]), 1e-6 / 6)
+    assert judgement.low[0, 1] == pytest.approx(low[0] - 0.5)
+
+
+def test_the_worst_group_decides_but_a_rare_one_is_not_judged():
+    judgement = judge([[0.9, 0.9], [0.1, 0.5], [0.1, 0.6]], count=[50, 100_000, 50_000])
+    assert (judgement.groups.tolist(), judgement.worst) == ([1, 2], (1, 1))
+    assert judgement.interval[0] < judgement.estimate == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("means", [[0.1, 0.5], [0.1, 0.51]])
+def test_the_forecast_of_replicates_is_about_right(means):
+    needed = judge(means, count=100).replicates_to_decide()
+    assert judge(means, count=int(needed / 2)).verdict == "inconclusive"
+    assert judge(means, count=int(needed * 1.3)).verdict != "inconclusive"
