@@ -1,0 +1,123 @@
+"""The suite's own error rates: whole studies, repeated over seeds, on methods whose excess is known exactly."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from joblib import Parallel, delayed
+from rich.console import Console
+from rich.progress import track
+from scipy.stats import binomtest
+
+from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+from cpsval.study import load_study, run_study
+from cpsval.study.results import Check
+from simulations.papers.markdown import table
+
+LOOSE_BUDGET = 0.05
+TOLERANCE = 0.005
+EXCESSES = (0.002, 0.005, 0.01, 0.02, 0.05)
+PLANTED_AT = 0.5  # where rates vary most, so that an excess is hardest to see
+STANDARD_CHECKS = 300  # more than the checks that share the budget in the standard study
+SCENARIO = {"name": "independent-50", "censoring": "exponential", "rate": 0.5, "n_train": 1, "n_calibration": 300}
+
+
+class _PlantedPredictor(MondrianPredictor):
+    excess = 0.0
+
+    def p_value(self, X: Any, time: Any, tail: Any) -> Any:
+        upper = self.smoothed_p_value(X, time)
+        uniform = upper if tail == "upper" else 1 - upper
+        return np.where((uniform > PLANTED_AT) & (uniform <= PLANTED_AT + self.excess), PLANTED_AT, uniform)
+
+
+class Planted(MondrianMethod):
+    """Exactly uniform p-values, but for a known excess at a single level."""
+
+    predictor = _PlantedPredictor
+
+    def __init__(self, excess: float = 0.0) -> None:
+        super().__init__()
+        self.excess = excess
+
+    def fit(self, train: Any, calibration: Any, *, rng: np.random.Generator) -> Any:
+        predictor: Any = super().fit(train, calibration, rng=rng)
+        predictor.excess = self.excess
+        return predictor
+
+
+def _study(seed: int, name: str, excesses: tuple[float, ...], claims: list[str], budget: float) -> list[Check]:
+    methods = {str(excess): Planted(excess) for excess in excesses}
+    keys = {"methods": list(methods), "scenarios": [SCENARIO | {"name": name}], "claims": claims}
+    study = load_study(keys, seed=seed, false_alarm_budget=budget, tolerance=TOLERANCE)
+    return run_study(study, objects=methods).checks
+
+
+def one_seed(seed: int) -> dict[str, list[Check]]:
+    per_check = 0.001 / STANDARD_CHECKS
+    return {
+        "valid": _study(seed, "valid", (0.0,), ["upper_validity", "lower_validity", "uniformity"], LOOSE_BUDGET),
+        "borderline": _study(seed, "borderline", (TOLERANCE,), ["upper_validity"], LOOSE_BUDGET),
+        "planted": _study(seed, "planted", EXCESSES, ["upper_validity"], per_check * len(EXCESSES)),
+    }
+
+
+def _share(outcomes: list[bool]) -> str:
+    interval = binomtest(sum(outcomes), len(outcomes)).proportion_ci()
+    return f"{sum(outcomes)} of {len(outcomes)} ({interval.low:.1%} to {interval.high:.1%})"
+
+
+def report(runs: list[dict[str, list[Check]]]) -> str:
+    def any_is(kind: str, verdict: str) -> str:
+        return _share([any(check.verdict == verdict for check in run[kind]) for run in runs])
+
+    planted = defaultdict(list)
+    for check in (check for run in runs for check in run["planted"]):
+        planted[check.method].append(check)
+    errors = [
+        ["False alarm: any of three checks of an exactly valid method is `violated`", any_is("valid", "violated")],
+        [f"False `holds`: a method whose excess is the tolerance, {TOLERANCE}, `holds`", any_is("borderline", "holds")],
+    ]
+    power = [
+        [
+            excess,
+            *(_share([check.verdict == verdict for check in checks]) for verdict in ("violated", "holds")),
+            f"{np.median([check.replicates for check in checks]):,.0f}",
+        ]
+        for excess, checks in planted.items()
+    ]
+    return f"""# The suite's own error rates
+
+Made by `python -m simulations.error_rates`. Each row repeats a whole study through the real runner, sequential
+stopping included, on the seeds 0 to {len(runs) - 1}. The method is Mondrian CPS with smoothed, and so exactly uniform,
+p-values, on 300 calibration and 200 test rows with 50% censoring. An excess is planted at the level {PLANTED_AT} alone.
+Brackets hold exact 95% binomial intervals.
+
+## Wrong verdicts, at a budget of {LOOSE_BUDGET:.0%}
+
+{table(["Error", "Studies"], errors)}
+
+## Power, at a check's share of the default budget (0.1% over {STANDARD_CHECKS} checks)
+
+An excess below the tolerance of {TOLERANCE} may rightly get either verdict.
+
+{table(["Planted excess", "`violated`", "`holds`", "Median replicates"], power)}
+"""
+
+
+@click.command()
+@click.option("--out", type=Path, default="reports/error_rates", show_default=True)
+@click.option("--seeds", type=click.IntRange(1), default=400, show_default=True)
+@click.option("--jobs", default=-1, help="Worker processes.  [default: all cores]")
+def main(out: Path, seeds: int, jobs: int) -> None:
+    """Measure false alarms, false `holds` and power."""
+    runs = Parallel(jobs, return_as="generator")(delayed(one_seed)(seed) for seed in range(seeds))
+    text = report(list(track(runs, "Studies", total=seeds, console=Console(stderr=True))))
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "error-rates.md").write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
