@@ -15,7 +15,7 @@ from cpsval.core.protocols import Tail
 from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import RecalibratedCurves
-from cpsval.methods.mondrian import MondrianCurves, conformal_p_value
+from cpsval.methods.mondrian import MondrianCurves
 
 _LEAST_SURVIVAL = 1e-300
 _TOP_SCORE = -np.log(_LEAST_SURVIVAL)
@@ -45,7 +45,7 @@ def censored_scores(curves: Curves, time: Floats, event: Bools) -> tuple[Floats,
 
 
 class ScoreCurves(RecalibratedCurves):
-    """K(−log Ŝ(t|x)), where `inner` holds each subject's curve K of the score."""
+    """K(−log Ŝ(t|x)), where `inner` holds each subject's continuous curve K of the score."""
 
     def __init__(self, base: Curves, inner: Curves) -> None:
         super().__init__(base)
@@ -55,7 +55,7 @@ class ScoreCurves(RecalibratedCurves):
         return self.inner.evaluate(np.where(times < 0, -1.0, scores_at(self.base, times)))
 
     def invert(self, targets: Floats) -> Floats:
-        return self._time_of(self.inner.invert(targets), 1)
+        return self._time_of(self.inner.invert(targets))
 
     def take(self, rows: Ints | slice) -> Self:
         return type(self)(self.base.take(rows), self.inner.take(rows))
@@ -65,24 +65,28 @@ class ScoreCurves(RecalibratedCurves):
 
     def lower_bounds(self, confidences: Floats) -> Floats:
         """As (subjects, confidences). The curves say nothing past their end, so no bound passes it."""
-        return np.minimum(self._time_of(self._lower_scores(confidences), -1), self.follow_up)
-
-    def _lower_scores(self, confidences: Floats) -> Floats:
-        return self.inner.invert(confidences[None])
+        return np.minimum(self._lower_times(confidences), self.follow_up)
 
     def p_value(self, time: Floats, tail: Tail, rng: np.random.Generator | None = None) -> Floats:
-        """For checked times, one per subject in any shape. A continuous K leaves `rng` nothing to smooth."""
-        survival = self.inner.evaluate(self._tail_scores(time, tail).reshape(-1, 1)).reshape(time.shape)
-        return survival if tail == "upper" else 1.0 - survival
+        """For checked times, one per subject in any shape. With `rng`, smoothed within any step."""
+        before, after = self._around(time)
+        # Past the end of the curves, the event may be anywhere in what is left.
+        after = np.where((time > self.follow_up) | np.isinf(time), 0.0, after)
+        if rng is not None:
+            before = after = before - rng.random(time.shape) * (before - after)
+        return before if tail == "upper" else 1.0 - after
 
-    def _tail_scores(self, time: Floats, tail: Tail) -> Floats:
-        """Each subject's score. Past the end of the curves it is unknown, so it is the least extreme for `tail`."""
-        scores = scores_at(self.base, time.reshape(-1, 1)).reshape(time.shape)
-        return np.where(time > self.follow_up, np.inf, scores) if tail == "lower" else scores
+    def _around(self, time: Floats) -> tuple[Floats, Floats]:
+        """P(T ≥ time) and P(T > time)."""
+        both = self.evaluate(np.stack([np.nextafter(time, -1.0), time], axis=-1).reshape(-1, 2))
+        return both.max(axis=1).reshape(time.shape), both[:, 1].reshape(time.shape)
 
-    def _time_of(self, scores: Floats, side: int) -> Floats:
-        times = self.base.invert(np.exp(-scores) * (1.0 - side * ROUNDING * (scores > 0)))
-        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + side * _OUTWARDS))
+    def _lower_times(self, confidences: Floats) -> Floats:
+        return self.invert(confidences[None])
+
+    def _time_of(self, scores: Floats, outwards: int = 0) -> Floats:
+        times = self.base.invert(np.exp(-scores) * (1.0 - outwards * ROUNDING * (scores > 0)))
+        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + outwards * _OUTWARDS))
 
 
 class StratifiedCurves(ScoreCurves):
@@ -94,11 +98,15 @@ class StratifiedCurves(ScoreCurves):
     def of(cls, curves: Curves, table: ProductLimit, stratum: Ints) -> Self:
         return cls(continuous(curves), MondrianCurves(table, stratum.reshape(-1)))
 
-    def p_value(self, time: Floats, tail: Tail, rng: np.random.Generator | None = None) -> Floats:
-        return conformal_p_value(self.inner.table, self.inner.stratum, self._tail_scores(time, tail), tail, rng)
+    def invert(self, targets: Floats) -> Floats:
+        return self._time_of(self.inner.invert(targets), outwards=1)
 
-    def _lower_scores(self, confidences: Floats) -> Floats:
-        return self.inner.table.lower_bounds(confidences).take(self.inner.stratum, axis=0)
+    def _around(self, time: Floats) -> tuple[Floats, Floats]:
+        scores = scores_at(self.base, time.reshape(-1, 1)).reshape(time.shape)
+        return self.inner.table.conformal_steps(self.inner.stratum, scores)
+
+    def _lower_times(self, confidences: Floats) -> Floats:
+        return self._time_of(self.inner.table.lower_bounds(confidences).take(self.inner.stratum, axis=0), outwards=-1)
 
 
 class ScorePredictor(CurvePredictor):

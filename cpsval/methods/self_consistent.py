@@ -87,7 +87,7 @@ class SelfConsistentIPOT:
     ) -> Floats:
         """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
 
-        `time` is one per subject or one for all, and may be ∞. `smooth` randomises the steps of fixed strata.
+        `time` is one per subject or one for all, and may be ∞. `smooth` draws at random within a step.
         """
         check_choice("tail", tail, ("upper", "lower"))
         calibrated, times = self.transform(curves, X, strata=strata), as_times("time", time)
@@ -157,7 +157,7 @@ class _EachReplicate:
         return np.stack([own.survival(rows, times) for own, rows in self._pairs(X)])
 
     def survival_at_each(self, X: Floats, time: Floats) -> Floats:
-        return self.p_value(X, time, "upper")
+        return np.stack([own.survival_at_each(rows, at) for (own, rows), at in zip(self._pairs(X), time, strict=True)])
 
     def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
         return np.stack([own.p_value(rows, at, tail) for (own, rows), at in zip(self._pairs(X), time, strict=True)])

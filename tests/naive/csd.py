@@ -85,3 +85,8 @@ def plain_csd(grid, survival, time, event, new_survival, n_levels=19, repeats=10
     with np.errstate(invalid="ignore"):
         shifted = np.where(np.isinf(new), np.inf, np.maximum(0.0, new - shifts))
     return np.sort(shifted)[:, ::-1] if rearrange else shifted
+
+
+def pooled_share(score, event, at):
+    """H(at), the limit of the pool's distribution function."""
+    return np.mean([s <= at or (0 if seen else at / s) for s, seen in zip(score, event, strict=True)])
