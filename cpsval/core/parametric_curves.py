@@ -151,6 +151,7 @@ class RescaledCurves(DerivedCurves):
 
     factor: float
 
+    @np.errstate(over="ignore")
     def evaluate(self, times: Floats) -> Floats:
         return self.base.evaluate(times / self.factor)
 
@@ -177,6 +178,7 @@ class RoundedCurves(DerivedCurves):
 
     step: float
 
+    @np.errstate(over="ignore")
     def evaluate(self, times: Floats) -> Floats:
         # Dividing can land on the wrong side of a multiple, so the product decides.
         nearest = np.rint(times / self.step)

@@ -74,7 +74,7 @@ class AIPCW(IPCW):
 
 
 class _WeightIntegral:
-    """∫ d(1/S) / G for each row, by the midpoint rule on the ladder's cells. Cells are tabulated as they are reached."""
+    """∫ d(1/S) / G for each row, by the midpoint rule on the ladder's cells. A cell is tabulated once reached."""
 
     def __init__(self, curves: Curves, censoring: Curves, time: Floats) -> None:
         self._curves, self._censoring, self._time = curves, censoring, time

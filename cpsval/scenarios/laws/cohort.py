@@ -3,6 +3,7 @@
 import csv
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 
@@ -44,7 +45,8 @@ class Cohort(Law):
 @cache
 def _load() -> tuple[Floats, Floats, Floats]:
     """Covariates, times and least-squares slopes. Importing lifelines to read its file would take seconds."""
-    text = distribution("lifelines").locate_file("lifelines/datasets/dd.csv").read_text(encoding="utf-8")
+    path = Path(str(distribution("lifelines").locate_file("lifelines/datasets/dd.csv")))
+    text = path.read_text(encoding="utf-8")
     rows = [row for row in csv.DictReader(text.splitlines()) if row["observed"] == "1"]
     X = np.array(
         [

@@ -36,8 +36,9 @@ class Twin(HazardTable, KnownLaw):
         return self
 
     @cached_property
-    def _table(self) -> Floats:
-        return np.array(self.rows)
+    def _packed_rows(self) -> bytes:
+        """Not an array, since pydantic compares cached values too."""
+        return np.array(self.rows).tobytes()
 
     @property
     def covariates(self) -> list[str]:
@@ -47,7 +48,8 @@ class Twin(HazardTable, KnownLaw):
         return frozenset({"tied_times"} if self.interpolation == "step" else ())
 
     def draw(self, shape: Shape, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        X = self._table.take(rng.integers(len(self.rows), size=shape), axis=0)
+        table = np.frombuffer(self._packed_rows).reshape(len(self.rows), -1)
+        X = table.take(rng.integers(len(self.rows), size=shape), axis=0)
         return X, self.hazard_curves(-self.location(X)).draw(rng).reshape(shape)
 
     def location(self, X: Floats) -> Floats:

@@ -13,7 +13,7 @@ from cpsval.core.kaplan_meier import kaplan_meier
 from cpsval.core.parametric_curves import LogNormalCurves
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.compile import Floats, Ints
 from cpsval.kernels.forest import average_leaves
 from cpsval.scenarios.models.base import Fitted, Model, positive
 from cpsval.scenarios.pilot import Pilot
@@ -46,18 +46,14 @@ class Forest(Model):
             max_features=train.X.shape[1] // 2 + 1,
             random_state=rng.integers(2**32),
         ).fit(train.X, train.event - hazard)
-        trees = [tree.tree_ for tree in forest.estimators_]
-        *starts, n_nodes = np.cumsum([0] + [tree.node_count for tree in trees])
-        roots, leaves = np.array(starts), forest.apply(train.X) + starts
+        roots, feature, threshold, children = flatten(forest)
+        leaves, n_nodes = forest.apply(train.X) + roots, len(feature)
         time, event = train.time.repeat(self.trees), train.event.repeat(self.trees)
         table = ProductLimit.by_stratum(time, event, leaves, n_nodes, plus_one=False)
         knots = np.append(train.time[train.event], train.time.max())
         grid = np.unique(np.quantile(knots, np.arange(1, _STEPS + 1) / _STEPS, method="inverted_cdf"))
         survival = table.curves(np.arange(n_nodes)).evaluate(grid[None])
         mean_survival = survival.mean(axis=1, keepdims=True)
-        feature = np.concatenate([np.maximum(tree.feature, 0) for tree in trees])
-        threshold = np.concatenate([tree.threshold for tree in trees])
-        children = np.concatenate([_children(tree) + root for tree, root in zip(trees, roots, strict=True)])
 
         def average(X: Floats, values: Floats) -> Floats:
             return average_leaves(X.reshape(-1, X.shape[-1]), roots, feature, threshold, children, self.depth, values)
@@ -68,7 +64,19 @@ class Forest(Model):
         )
 
 
-def _children(tree: Any) -> Any:
+def flatten(forest: Any) -> tuple[Ints, Ints, Floats, Ints]:
+    """The roots, features, thresholds and children that `average_leaves` takes."""
+    trees = [tree.tree_ for tree in forest.estimators_]
+    roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
+    return (
+        roots,
+        np.concatenate([np.maximum(tree.feature, 0) for tree in trees]),
+        np.concatenate([tree.threshold for tree in trees]),
+        np.concatenate([_children(tree) + root for tree, root in zip(trees, roots, strict=True)]),
+    )
+
+
+def _children(tree: Any) -> Ints:
     pairs = np.column_stack([tree.children_left, tree.children_right])
     return np.where(pairs < 0, np.arange(len(pairs))[:, None], pairs).reshape(-1)
 

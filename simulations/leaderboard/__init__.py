@@ -1,0 +1,1 @@
+"""Every method ranked on identical draws: validity first, then sharpness, then time."""

@@ -1,0 +1,69 @@
+"""python -m simulations.leaderboard --out reports/leaderboard"""
+
+from pathlib import Path
+
+import click
+
+from cpsval.core.files import write_atomically
+from cpsval.study import Results, load_study, run_study
+from cpsval.study.spec import Study
+from simulations.leaderboard import tables
+from simulations.leaderboard.figure import draw_figure
+from simulations.leaderboard.standings import Standings
+from simulations.leaderboard.timing import ROWS, milliseconds
+
+STUDY = Path(__file__).parents[1] / "leaderboard.toml"
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def write_report(study: Study, results: Results, out: Path) -> None:
+    standings = Standings(results)
+    costs = {method.name: [milliseconds(method, rows) for rows in ROWS] for method in study.methods}
+    summary = [
+        tables.validity(standings),
+        tables.sharpness(standings, "pinball_loss", "Sharpness: pinball loss of the bound", "Lower"),
+        tables.sharpness(standings, "mean_bound", "Sharpness: mean bound", "Higher"),
+        tables.sharpness(standings, "brier_score", "Sharpness: Brier score of the curves", "Lower"),
+        tables.time(standings, costs),
+        tables.losses(standings),
+    ]
+    outcomes = [check.outcome for check in results.checks]
+    failed = "".join(f"\n- {c.method} in {c.scenario}" for c in results.checks if c.outcome == "failed")
+    opening = (
+        f"# Leaderboard\n\n{len(results.methods)} methods in {len(results.scenarios)} scenarios, on identical draws "
+        f"and models, with {results.sharpness[0].replicates:,} calibration sets each. Every ± is a Monte Carlo standard "
+        "error, given the models that were fitted once for the scenario. Methods are ordered by validity, then by "
+        "pinball loss. Made by `python -m simulations.leaderboard --out reports/leaderboard`.\n\n"
+        f"Of the coverage claims whose assumptions a scenario meets, {outcomes.count('met')} hold within "
+        f"{study.tolerance}, {outcomes.count('undecided')} are undecided and {outcomes.count('failed')} fail.\n"
+        f"{failed}\n\n![Coverage and pinball loss in each scenario without dependent censoring](leaderboard.svg)\n"
+    )
+    out.mkdir(parents=True, exist_ok=True)
+    sections = [part.markdown() for part in (*summary, tables.every_scenario(standings))]
+    write_atomically(out / "leaderboard.md", "\n".join([opening, *sections]))
+    latex = ["% Needs the packages booktabs and graphicx.\n", *(part.latex() for part in summary)]
+    write_atomically(out / "leaderboard.tex", "\n".join(latex))
+    draw_figure(standings, out / "leaderboard.svg")
+
+
+@click.command()
+@click.option("--out", type=_FOLDER, default="reports/leaderboard", show_default=True, help="Where the report goes.")
+@click.option("--cache", type=_FOLDER, default="build/leaderboard", show_default=True, help="Where results.json goes.")
+@click.option("--study", "source", type=click.Path(exists=True, dir_okay=False), default=STUDY, help="Another study.")
+@click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: all cores]")
+def main(out: Path, cache: Path, source: str, jobs: int | None) -> None:
+    """Rank every method. Exits 1 if a method raises, or fails a claim whose assumptions are met."""
+    study = load_study(source)
+    if study.baseline is None:
+        raise click.UsageError("The study needs a `baseline` to pair the other methods with.")
+    results = run_study(study, out=cache, jobs=jobs)
+    if raised := next((check for check in results.checks if check.failure), None):
+        raise click.ClickException(f"{raised.method} raised in {raised.scenario}. See: cpsval report {cache}")
+    write_report(study, results, out)
+    click.echo(f"Wrote {out / 'leaderboard.md'}")
+    if results.exit_status == 1:
+        raise click.ClickException("A claim failed. The report names it.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The rivals against two tables from elsewhere."""

@@ -1,0 +1,75 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from cpsval.study import load_results, load_study
+from cpsval.study.results import Measured
+from simulations.leaderboard import __main__ as leaderboard
+from simulations.leaderboard import timing
+from simulations.leaderboard.standings import DEPENDENT, Standings
+from simulations.leaderboard.tables import Table
+from simulations.rivals import __main__ as rivals
+
+STUDY = """
+levels = [0.1]
+claims = ["lower_bound_coverage"]
+baseline = "naive_cqr"
+max_replicates = 32
+methods = ["naive_cqr", "uncalibrated", "candes"]
+scenarios = [
+    { name = "right@a", censoring = "exponential" },
+    { name = "wrong@a", censoring = "exponential", model = "optimistic" },
+    { name = "wrong@b", censoring = "clayton" },
+]
+"""
+
+
+def test_the_leaderboard_has_every_published_setting_and_rival():
+    study = load_study(leaderboard.STUDY)
+    assert sum(entry.censoring.name == "published" for entry in study.scenarios) == 10
+    assert {"naive_cqr", "candes", "gui", "sesia_svetnik", "ipcw", "aipcw"} <= {method.name for method in study.methods}
+
+
+@pytest.mark.compiled
+def test_a_small_leaderboard_puts_validity_before_sharpness(tmp_path, monkeypatch):
+    monkeypatch.setattr(timing, "_ROWS_PER_ROUND", 10_000)
+    (tmp_path / "study.toml").write_text(STUDY)
+    options = [
+        "--study",
+        tmp_path / "study.toml",
+        "--out",
+        tmp_path / "out",
+        "--cache",
+        tmp_path / "run",
+        "--jobs",
+        "1",
+    ]
+    assert CliRunner().invoke(leaderboard.main, list(map(str, options))).exit_code == 0
+    standings = Standings(load_results(tmp_path / "run"))
+    assert standings.blocks == {"right": ["right@a"], "wrong": ["wrong@a"], DEPENDENT: ["wrong@b"]}
+    assert standings.ranked() == ["candes", "naive_cqr", "uncalibrated"]
+    # A method gets no credit for sharpness where it does not cover.
+    assert standings.difference("uncalibrated", ["wrong@a"], "mean_bound") is None
+    assert [(loss.scenario, loss.rival) for loss in standings.losses(0.5)] == [
+        ("right@a", "uncalibrated"),
+        ("wrong@a", "candes"),
+    ]
+    assert "candes (needs everyone's censoring time)" in (tmp_path / "out/leaderboard.md").read_text(encoding="utf-8")
+    assert "uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/leaderboard.svg").getroot().itertext())
+
+
+def test_latex_keeps_text_as_text():
+    assert r"a\_b \& 5\% & 1 $\pm$ 2 \\" in Table("T", "C.", ["x", "y"], [["a_b & 5%", "1 ± 2"]]).latex()
+
+
+def test_differences_from_a_reference_count_both_errors():
+    ours = {("ipcw", 0.2): Measured(mean=0.92, error=0.003)}
+    assert rivals.compare(ours, {"ipcw": ((0.9, 0.004),)}, "Censored", (0.2,))[1] == pytest.approx([4])
+
+
+@pytest.mark.compiled
+def test_the_rivals_match_the_first_table():
+    _, gaps = rivals.compare(rivals.shifted_model(64), rivals.PROTOTYPE, "Shift", rivals.SHIFTS)
+    assert np.abs(gaps).max() < rivals.LARGEST_GAP
