@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from cpsval.audit.results import AS_GIVEN, CONFIDENCE, TITLES, CensoringTest, HeldOut, Recommendation, TwinScore
+from cpsval.audit.results import (
+    AS_GIVEN,
+    CONFIDENCE,
+    TITLES,
+    CensoringTest,
+    HeldOut,
+    Recommendation,
+    TwinScore,
+    percent,
+)
 from cpsval.audit.twin import MAX_TWIN_CALIBRATION, RIGHT_MODEL
 from cpsval.study.results import Measured
 
@@ -41,7 +50,7 @@ def recommend(
     if choice.method != AS_GIVEN and seen[AS_GIVEN].finding != "miscalibrated":
         reasons.append(
             "The audited predictions show no large fault, so recalibrating is insurance. If they are right already, "
-            f"it adds an error of {_points(choice.errors[RIGHT_MODEL])}."
+            f"it adds an error of {percent(choice.errors[RIGHT_MODEL])} points."
         )
     return Recommendation(method=choice.method, reasons=reasons, limits=_limits(choice, censoring, n_calibration))
 
@@ -60,17 +69,13 @@ def _within_noise(first: Measured, second: Measured) -> bool:
     return bool(abs(first.mean - second.mean) < 2 * np.hypot(first.error, second.error))
 
 
-def _points(value: Measured) -> str:
-    return f"{100 * value.mean:.1f} ± {100 * value.error:.1f} percentage points"
-
-
 def _twin_reason(choice: TwinScore, twin: list[TwinScore]) -> str:
     coverage = _least_coverage(choice)
     rival = [score for score in twin if score is not choice][:1]
-    against = "".join(f", against {_points(score.mean_error)} for {TITLES[score.method]}" for score in rival)
+    against = "".join(f", against {percent(score.mean_error)} for {TITLES[score.method]}" for score in rival)
     return (
-        f"On the twin, over right and wrong models, its curves miss the truth by {_points(choice.mean_error)}{against}. "
-        f"Its {CONFIDENCE:.0%} lower bound covers {100 * coverage.mean:.1f} ± {100 * coverage.error:.1f}% at worst."
+        f"On the twin, over right and wrong models, its curves miss the truth by {percent(choice.mean_error)} "
+        f"percentage points{against}. Its {CONFIDENCE:.0%} lower bound covers {percent(coverage)}% at worst."
     )
 
 

@@ -22,12 +22,12 @@ def censoring_test(cohort: Cohort, rows: Ints) -> CensoringTest:
     covariates = cohort.covariates
     time, censored = censoring_outcomes(cohort.time[rows], cohort.event[rows])
     if censored.sum() < _LEAST_CENSORED:
-        return CensoringTest(p_value=None)
+        return CensoringTest(p_value=None, columns=[])
     likelihood = PartialLikelihood(covariates.X[rows], time, censored)
     null = likelihood.expand(np.zeros(covariates.X.shape[1]))
     freedom = _score_test(null.gradient, null.information)[1]
     if not freedom:
-        return CensoringTest(p_value=None)
+        return CensoringTest(p_value=None, columns=[])
     coefficients, best = likelihood.maximise(_RIDGE)
     statistic = 2 * (best.value - null.value) - _RIDGE * coefficients @ coefficients
     p_value = float(chdtrc(freedom, statistic))

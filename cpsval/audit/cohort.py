@@ -109,7 +109,10 @@ def _read_events(table: Table, column: int, event_values: Sequence[str]) -> tupl
     table.refuse(column, codes < 0, "Say whether the event was seen, or remove the row.")
     values, name = [_code(label) for label in written], table.names[column]
     if not event_values:
-        mend = f"Code events as 0/1 or true/false, or say which of {_listed(written)} is the event with --event-value."
+        mend = (
+            f"Correct the row, or say which of {_listed(written)} is the event with --event-value. "
+            "Only 0/1 and true/false need no such word."
+        )
         table.refuse(column, np.array([value not in (0, 1) for value in values])[codes], mend)
         if re.search(r"cens|cnsr|alive", plain(name)):
             raise InputError(f"In a column named {name!r}, 1 could mean censored. Give --event-value 0 or 1.")

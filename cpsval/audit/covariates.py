@@ -95,7 +95,9 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
     values, unreadable = (np.full(len(table), np.nan), np.ones(len(table), bool)) if named_id else table.numbers(column)
     if not unreadable.any():
         distinct = np.unique(values[~np.isnan(values)])
-        if len(distinct) < 2 and not (len(distinct) and np.isnan(values).sum() >= _RAREST_LEVEL):
+        if not len(distinct):
+            return "empty"
+        if len(distinct) == 1 and np.isnan(values).sum() < _RAREST_LEVEL:
             return "the same for everyone"
         if not kept and len(distinct) == len(values) and _numbers_rows(values):
             return "looks like an id or a row number"

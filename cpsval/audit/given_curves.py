@@ -18,7 +18,7 @@ from cpsval.kernels.compile import Bools, Floats, Ints
 
 # A rise this small is rounding, as in float32 or in the last printed digit.
 _ROUNDING = 1e-6
-_AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
+_AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
 
 
 def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:

@@ -108,7 +108,7 @@ TESTS = {
 
 class CensoringTest(Record):
     p_value: float | None  # None without covariates, or with too few rows censored before the end
-    columns: list[str] = []  # those that predict censoring on their own, the clearest first
+    columns: list[str]  # those that predict censoring on their own, the clearest first
 
     @property
     def depends(self) -> bool:
@@ -120,6 +120,10 @@ class TwinScore(Record):
     errors: dict[str, Measured]  # by scenario: the root mean square distance of the curves from the truth
     coverage: dict[str, Measured]
     mean_error: Measured
+
+
+def percent(value: Measured) -> str:
+    return f"{100 * value.mean:.1f} ± {max(100 * value.error, 0.1):.1f}"
 
 
 class Recommendation(Record):

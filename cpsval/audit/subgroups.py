@@ -10,7 +10,7 @@ from cpsval.audit.scores import Scores, deviance
 from cpsval.kernels.compile import Bools, Floats, Ints
 
 _MOST_SEARCHED = 50_000
-_LEAST_ROWS, _LEAST_SHARE = 10, 0.05
+_LEAST_ROWS, _LEAST_SHARE, _MOST_SHARE = 10, 0.05, 0.6
 # A second condition must add this much deviance, which is more than noise tends to.
 _WORTH_A_CONDITION = 6.0
 
@@ -42,12 +42,15 @@ def _candidates(
     covariates: list[Covariate], rows: Ints, scores: Scores, least: float
 ) -> Iterator[tuple[float, Condition]]:
     totals = np.stack([np.ones(len(rows)), scores.event[rows], scores.hazard[rows]])
+    overall = deviance(*totals[1:].sum(axis=1))
     for covariate in covariates:
         values = covariate.values[rows]
         relations = [("missing", np.nan), *_relations(covariate, values[~np.isnan(values)])]
         size, observed, expected = totals @ np.array([_meets(values, *relation) for relation in relations]).T
         statistic = deviance(observed, expected)
-        for at in np.flatnonzero((size >= least) & (size < len(rows))):
+        # Most of the rows are no subgroup, unless they are clearly worse than all of them.
+        distinct = (size <= _MOST_SHARE * len(rows)) | (statistic > overall + _WORTH_A_CONDITION)
+        for at in np.flatnonzero((size >= least) & distinct):
             yield float(statistic[at]), (covariate, *relations[at])
 
 

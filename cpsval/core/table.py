@@ -35,6 +35,7 @@ class Table:
     frame: Any
     mark: str | None = None  # the decimal mark, if it was given or the file shows it
     layout: Layout | None = None
+    empty_rows: int = 0
 
     @classmethod
     def of(
@@ -62,17 +63,22 @@ class Table:
             names, frame = _read(layout, mark, is_text)
         except UnicodeDecodeError:
             raise InputError(f'{data} is not UTF-8 text. Save it again as "CSV UTF-8".') from None
-        return cls(str(data), names, frame, mark, layout)
+        empty = frame.isna().all(axis=1)
+        return cls(str(data), names, frame[~empty] if empty.any() else frame, mark, layout, int(empty.sum()))
 
     def __len__(self) -> int:
         return len(self.frame)
 
     @property
     def notes(self) -> list[str]:
-        if self.layout is None or not self.layout.titles:
+        """What was passed over."""
+        if self.layout is None:
             return []
-        lines = ", ".join(map(str, self.layout.titles))
-        return [f"{self.layout.path.name}: text above the header was passed over (line {lines})."]
+        name, lines = self.layout.path.name, ", ".join(map(str, self.layout.titles))
+        notes = [f"{name}: text above the header was passed over (line {lines})."] if lines else []
+        return notes + [f"{name}: rows with no value at all were passed over ({self.empty_rows:,})."] * bool(
+            self.empty_rows
+        )
 
     def matching(self, names: Collection[str]) -> list[int]:
         """The columns with any of these plain names."""
@@ -162,7 +168,6 @@ def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> t
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         raise _malformed(layout, named) from None
-    frame = frame[frame.notna().any(axis=1)]
     if frame.iloc[:, named:].notna().any(axis=None) or _swallowed_rows(frame, layout.separator, named):
         raise _malformed(layout, named)
     return [name or f"column {column + 1}" for column, name in enumerate(header[:named])], frame.iloc[:, :named]

@@ -60,9 +60,10 @@ class Layout:
             )
         filled = [sum(map(bool, cells)) for _, cells in head]
         # A title fills few cells. A header may leave one empty, above row names.
-        wide = [at for at, count in enumerate(filled) if count >= min(max(filled), max(2, width // 2))]
+        most = min(max(filled), width)
+        wide = [at for at, count in enumerate(filled) if count >= min(most, max(2, most // 2))]
         named = (at for at in wide if any(plain(cell) in expected for cell in head[at][1]))
-        full = (at for at in wide if filled[at] >= max(filled) - 1)
+        full = (at for at in wide if filled[at] >= most - 1 and len(head[at][1]) >= most)
         above = next(named, next(full))
         if not any(filled[above + 1 :]):
             raise InputError(f"{path} has a header but no rows.")

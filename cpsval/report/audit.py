@@ -14,12 +14,12 @@ from cpsval.audit.results import (
     Counts,
     Estimate,
     HeldOut,
+    percent,
 )
 from cpsval.report.environment import render
 from cpsval.report.escaping import printable
 from cpsval.report.numbers import counted, fixed
 from cpsval.report.plot import Axis, Plot, Series
-from cpsval.study.results import Measured
 
 _TONES = {"consistent": "good", "slightly_off": "good", "miscalibrated": "bad", "too_few_events": "warn"}
 _IN_BRIEF = {
@@ -67,7 +67,7 @@ def _context(results: AuditResults) -> dict[str, Any]:
         "in_brief": _IN_BRIEF,
         "p": _p,
         "estimate": _estimate,
-        "percent": _percent,
+        "percent": percent,
         "bracket": _bracket,
         "mean": fmean,
     }
@@ -137,10 +137,6 @@ def _estimate(estimate: Estimate | None, decimals: int) -> str:
     if estimate is None:
         return "undefined"
     return f"{fixed(estimate.value, decimals)} ({fixed(estimate.low, decimals)} to {fixed(estimate.high, decimals)})"
-
-
-def _percent(value: Measured) -> str:
-    return f"{100 * value.mean:.1f} ± {max(100 * value.error, 0.1):.1f}"
 
 
 def _bracket(own: HeldOut) -> str:
