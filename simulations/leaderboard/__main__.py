@@ -31,9 +31,9 @@ def write_report(study: Study, results: Results, out: Path) -> None:
     failed = "".join(f"\n- {c.method} in {c.scenario}" for c in results.checks if c.outcome == "failed")
     opening = (
         f"# Leaderboard\n\n{len(results.methods)} methods in {len(results.scenarios)} scenarios, on identical draws "
-        f"and models, with {results.sharpness[0].replicates:,} calibration sets each. Every ± is a Monte Carlo standard "
-        "error, given the models that were fitted once for the scenario. Methods are ordered by validity, then by "
-        "pinball loss. Made by `python -m simulations.leaderboard --out reports/leaderboard`.\n\n"
+        f"and models, with {results.sharpness[0].replicates:,} calibration sets each. Every ± is a Monte Carlo "
+        "standard error, given the models that were fitted once for the scenario. Methods are ordered by validity, "
+        "then by pinball loss. Made by `python -m simulations.leaderboard --out reports/leaderboard`.\n\n"
         f"Of the coverage claims whose assumptions a scenario meets, {outcomes.count('met')} hold within "
         f"{study.tolerance}, {outcomes.count('undecided')} are undecided and {outcomes.count('failed')} fail.\n"
         f"{failed}\n\n![Coverage and pinball loss in each scenario without dependent censoring](leaderboard.svg)\n"

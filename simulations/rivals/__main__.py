@@ -74,7 +74,8 @@ calibration sets of 1,000 rows. The reference is an independent prototype, whose
 ## Nyangweso and Wang's table
 
 The reference is from their repository `conformal-survival-stabilization`. A Weibull AFT model for T and a Cox model
-for C are fitted {fits:,} times on 720 rows, and each fit is calibrated on {SETS_PER_FIT} sets of 480 rows. As there, the
+for C are fitted {fits:,} times on 720 rows, and each fit is calibrated on {SETS_PER_FIT} sets of 480 rows. \
+As there, the
 search is over the levels 0.01 to 0.49.
 
 {second}
@@ -94,10 +95,8 @@ grid is not recorded, so that cause is not confirmed for the first table, and it
 
 @click.command()
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="reports/rivals", show_default=True)
-@click.option(
-    "--replicates", type=click.IntRange(2, 1024), default=1024, show_default=True, help="For the first table."
-)
-@click.option("--fits", type=click.IntRange(2, 100_000), default=100, show_default=True, help="For the second.")
+@click.option("--replicates", type=click.IntRange(2, 1024), default=1024, show_default=True, help="Table 1.")
+@click.option("--fits", type=click.IntRange(2, 100_000), default=100, show_default=True, help="Table 2.")
 def main(out: Path, replicates: int, fits: int) -> None:
     """Reproduce both tables. Exits 1 if a figure is more than three standard errors from its reference."""
     text, agrees = report(replicates, fits)

@@ -1,7 +1,6 @@
 """Calibration by inverse probability of censoring weights (Farina, Tchetgen Tchetgen and Kuchibhotla, 2025)."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 import numpy as np
 
@@ -18,7 +17,6 @@ from cpsval.methods.rivals.shared import (
     reaches,
 )
 
-_ENOUGH_DATA = ("full_follow_up", "large_calibration")
 _CELL_EDGES = np.append(1.0, LADDER)
 
 
@@ -29,7 +27,7 @@ class IPCW(WeightedRival):
     """
 
     asymptotic = True
-    covers_given: ClassVar[tuple[tuple[str, ...], ...]] = ((*RIGHT_WEIGHTS, *_ENOUGH_DATA),)
+    covers_given = ((*RIGHT_WEIGHTS, "full_follow_up", "large_calibration"),)
 
     def __init__(self, grid: Sequence[float] | None = None, true_censoring: bool = False) -> None:
         super().__init__(true_censoring)
@@ -50,9 +48,11 @@ class IPCW(WeightedRival):
 
 
 class AIPCW(IPCW):
-    """AIPCW: IPCW augmented by the base model, so that it is enough for either model to be right."""
+    """AIPCW: IPCW augmented by the base model, so that it is enough for either model to be right.
 
-    covers_given = (*IPCW.covers_given, ("ignorable_censoring", "true_model", *_ENOUGH_DATA))
+    That needs a censoring model bounded away from 0, which no fact of a scenario promises for a wrong one. So it
+    claims only what IPCW does.
+    """
 
     def error(self, curves: Curves, censoring: Curves, time: Floats, weights: Floats) -> Error:
         """Integrating the augmentation by parts turns a row's term for the quantile q, with s = S(q−), into
