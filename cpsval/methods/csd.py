@@ -14,7 +14,7 @@ from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.kaplan_meier import kaplan_meier
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.pooled_scores import pooled_ranks
-from cpsval.core.protocols import Sample, Setting
+from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.compile import Bools, Floats, Ints
 from cpsval.kernels.level_maps import level_of, value_at
 from cpsval.kernels.pooled_scores import shifted_quantiles
@@ -145,7 +145,7 @@ class CSDMethod:
 
     batched = True
     asymptotic = True
-    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+    claims: ClassVar[Claims] = {
         # Even uncensored, the sorting of crossed quantiles moves their coverage.
         "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")],
         "bin_calibration": [],

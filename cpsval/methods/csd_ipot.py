@@ -9,7 +9,7 @@ from cpsval.core.curves import Curves, check_curves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.pooled_scores import pooled_quantiles
-from cpsval.core.protocols import Sample, Setting
+from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.compile import Bools, Floats
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, MappedCurves, check_repeats, even_levels, set_of_each
@@ -61,7 +61,7 @@ class CSDiPOTMethod:
 
     batched = True
     asymptotic = True
-    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+    claims: ClassVar[Claims] = {
         "calibration": [_RIGHT_ALREADY, (*LARGE_AND_SMOOTH, "no_censoring")],
         "bin_calibration": _CONDITIONAL,
         "subgroup_calibration": _CONDITIONAL,

@@ -12,7 +12,7 @@ from cpsval.core.curves import Curves, check_curves
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.product_limit import ProductLimit
-from cpsval.core.protocols import Sample, Setting, Tail
+from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.compile import Floats, Ints
 from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, set_of_each
 from cpsval.methods.mondrian import Bins
@@ -169,12 +169,13 @@ class _EachReplicate:
         return np.stack([own.upper_bound(rows, confidence) for own, rows in self._pairs(X)])
 
 
-_ALWAYS: dict[str, list[tuple[str, ...]]] = {
-    claim: [()] for claim in ("monotone_curves", "monotone_p_values", "monotone_bounds")
-}
+_ALWAYS: Claims = {claim: [()] for claim in ("monotone_curves", "monotone_p_values", "monotone_bounds")}
 # The score of T is then independent of the covariates, and so of the score of C.
 _SHARED_ERROR: tuple[str, ...] = ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring")
 _CONDITIONAL = [(*_SHARED_ERROR, "large_calibration", "full_follow_up")]
+# Uncensored scores are exchangeable whatever the model, unless its curves end and so censor them.
+# Type II censoring is ignorable, but ties the rows together. It alone has no true censoring model.
+_EXACT = [(*_SHARED_ERROR, "true_censoring_model"), ("no_censoring", "smooth_model")]
 _MARGINAL = [*_CONDITIONAL, (*LARGE_AND_SMOOTH, "no_censoring")]
 
 
@@ -183,7 +184,7 @@ class SelfConsistentMethod:
 
     batched = True
     asymptotic = True
-    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+    claims: ClassVar[Claims] = {
         **_ALWAYS,
         **dict.fromkeys(("calibration", "lower_bound_coverage", "upper_bound_coverage"), _MARGINAL),
         **dict.fromkeys(("bin_calibration", "subgroup_calibration", "slab_calibration"), _CONDITIONAL),
@@ -218,11 +219,10 @@ class FixedStrataMethod:
     """Self-consistent iPOT with a +1 Kaplan–Meier curve of the scores in each of a few fixed strata of risk."""
 
     batched = True
-    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+    claims: ClassVar[Claims] = {
         **_ALWAYS,
-        # Uncensored scores are exchangeable whatever the model, unless its curves end and so censor them.
         **{
-            claim: [_SHARED_ERROR, ("no_censoring", "smooth_model")]
+            claim: _EXACT
             for claim in (
                 *("upper_validity", "lower_validity", "uniformity", "bin_uniformity"),
                 *("lower_bound_coverage", "upper_bound_coverage"),
