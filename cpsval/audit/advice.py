@@ -26,7 +26,8 @@ def recommend(
     """`twin` comes best first. An objection counts only if it leaves some method standing."""
     seen = {own.method: own for own in held_out}
     best_brier = min(held_out, key=lambda own: np.mean(own.brier))
-    standing, passed_over = twin, {}
+    standing = twin
+    passed_over: dict[str, str] = {}
     for objection, applies in (
         ("its Brier score on held-out rows is clearly worse", lambda s: _clearly_worse(seen[s.method], best_brier)),
         ("held-out rows show it miscalibrated", lambda s: seen[s.method].finding == "miscalibrated"),
@@ -52,7 +53,10 @@ def recommend(
             "The audited predictions show no large fault, so recalibrating is insurance. If they are right already, "
             f"it adds an error of {percent(choice.errors[RIGHT_MODEL])} points."
         )
-    return Recommendation(method=choice.method, reasons=reasons, limits=_limits(choice, censoring, n_calibration))
+    ran = [score.method for score in twin]
+    failed = [f"{TITLES[name]} failed on the twin, so it was no candidate." for name in seen if name not in ran]
+    limits = _limits(choice, censoring, n_calibration) + failed
+    return Recommendation(method=choice.method, reasons=reasons, limits=limits)
 
 
 def _clearly_worse(own: HeldOut, best: HeldOut) -> bool:
@@ -92,9 +96,10 @@ def _limits(choice: TwinScore, censoring: CensoringTest, n_calibration: int) -> 
     limits = [
         "The twin is a pair of Cox models fitted to this cohort, so it shares the form of the default model. Its wrong "
         "models are a few plain faults, and yours may be another.",
+        "The twin sums the covariates up in three scores. That makes a missed one easier to find than it is here.",
         "The same held-out rows helped to choose the method, which flatters its figures a little.",
     ]
-    if n_calibration > MAX_TWIN_CALIBRATION:
+    if n_calibration > 1.5 * MAX_TWIN_CALIBRATION:
         limits.append(
             f"The twin calibrates on {MAX_TWIN_CALIBRATION:,} rows, and this cohort on {n_calibration:,}. "
             "So it overstates each method's noise, though not its bias."

@@ -89,7 +89,7 @@ def read_ids(table: Table, column: int) -> Any:
     repeated = ids.duplicated().to_numpy()
     if repeated.any():
         first = int((ids == ids.iloc[repeated.argmax()]).to_numpy().argmax())
-        mend = "Give one row per subject, or name the column that tells subjects apart with --id."
+        mend = "Give one row per subject, or else name the real ids with --id, or --exclude this column."
         table.refuse(column, repeated, f"The same id is on {table.place(first)}. {mend}")
     return ids
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from cpsval.audit import leaks
 from cpsval.audit.results import Column
+from cpsval.core.arrays import check_size
 from cpsval.core.errors import InputError
 from cpsval.core.table import Table
 from cpsval.core.table_layout import plain
@@ -17,7 +18,7 @@ from cpsval.kernels.compile import Bools, Floats
 MAX_FEATURES = 1_000
 _MOST_LEVELS = 20
 _RAREST_LEVEL = 5
-_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid)|unnamed: \d+|index|row ?names?")
+_ID_NAME = re.compile(r".*[a-z]I[Dd]|(?i:(.*[ _.-])?(id|uuid|mrn)|id[ _.-].*|unnamed: \d+|index|row ?names?)")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?|\d{1,4}[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}\b.*")
 
 
@@ -91,7 +92,7 @@ class Covariates:
 def _read(table: Table, column: int, kept: bool) -> Covariate | str:
     """The covariate, or why the column is none."""
     name = table.names[column]
-    named_id = bool(_ID_NAME.fullmatch(plain(name))) and not kept
+    named_id = bool(_ID_NAME.fullmatch(name)) and not kept
     values, unreadable = (np.full(len(table), np.nan), np.ones(len(table), bool)) if named_id else table.numbers(column)
     if not unreadable.any():
         distinct = np.unique(values[~np.isnan(values)])
@@ -121,8 +122,9 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
 
 
 def _numbers_rows(values: Floats) -> bool:
-    """Distinct whole numbers that come in order, or that leave few gaps."""
-    return bool((values % 1 == 0).all() and ((np.diff(values) > 0).all() or np.ptp(values) < 1.5 * len(values)))
+    """Distinct whole numbers that come in order, leave few gaps, or are too long to be measurements."""
+    like_ids = (np.diff(values) > 0).all() or np.ptp(values) < 1.5 * len(values) or values.min() >= 1e6
+    return bool(like_ids and (values % 1 == 0).all())
 
 
 def _describe(covariate: Covariate) -> Column:
@@ -141,6 +143,7 @@ def _matrix(used: list[Covariate], rows: int) -> tuple[Floats, list[slice]]:
         features += [feature for feature in covariate.features() if feature.min() < feature.max()]
         spans.append(slice(start, len(features)))
         _check_width(len(features))
+    check_size("The matrix of covariates", rows, len(features))
     X = np.empty((rows, len(features)))
     for column, feature in enumerate(features):
         scaled = feature / float(np.abs(feature).max())  # so that no square overflows

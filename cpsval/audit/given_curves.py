@@ -23,9 +23,10 @@ _AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?
 
 def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
     """The curves in the order of the cohort's rows, and notes. `Curves` are taken to be in that order already."""
+    notes: list[str] = []
     if isinstance(given, Curves):
         check_aligned(curves=check_curves(given, cohort.time), data=cohort.time)
-        curves, notes = given, []
+        curves = given
     else:
         curves, notes = _from_table(given, cohort, decimal)
     end, late = curves.follow_up, cohort.time > curves.follow_up

@@ -10,7 +10,7 @@ from cpsval import metrics
 from cpsval.audit.cohort import Cohort
 from cpsval.audit.covariates import Covariate
 from cpsval.audit.crossfit import Prediction, mean_survival
-from cpsval.audit.results import CONFIDENCE, LEVEL, Estimate, Finding, HeldOut
+from cpsval.audit.results import CONFIDENCE, LEVEL, Counts, Estimate, Finding, HeldOut
 from cpsval.audit.scores import Scores
 from cpsval.audit.subgroups import worst_subgroup
 from cpsval.core.errors import UndefinedError
@@ -19,7 +19,8 @@ from cpsval.kernels.compile import Bools, Floats
 
 # A gap in survival probability that is too small to matter, however clearly a large cohort shows it.
 TOLERANCE = 0.02
-# With fewer, a hazard that is 30% off goes unnoticed more often than not.
+_EVENTS_TOLERANCE = 0.1
+# With fewer, even a hazard that is a quarter off often goes unnoticed.
 ENOUGH_EVENTS = 100
 _EVENTS_PER_CELL = 10
 _SLAB_ROWS, _SLAB_DIRECTIONS = 20_000, 100
@@ -41,16 +42,18 @@ def judge(method: str, predictions: list[Prediction], cohort: Cohort, seed: int,
     percentile = Covariate("percentile of predicted risk", np.ceil(100 * pd.Series(risk).rank(pct=True).to_numpy()))
     subgroup = worst_subgroup([*cohort.covariates.used, percentile], scores, generator(seed, "subgroup"))
     counts, curve, bracket = scores.counts(), scores.curve(), metrics.coverage_bracket(time, event, bound)
+    slab = _worst_slab(scores, cohort.covariates.X, generator(seed, "slab"))
     tests = {
         "total": counts.p_value,
-        **_metric_tests(scores, cohort.covariates.X, generator(seed, "slab")),
+        **_marginal_tests(scores),
+        **({"slab": slab.p_value} if slab else {}),
         **({"subgroup": subgroup.p_value} if subgroup else {}),
         "bracket": float(bdtr(round(bracket.high * len(time)), len(time), CONFIDENCE)),
     }
     p_value = min(1.0, len(tests) * min(tests.values()))
-    # Where events are rare every probability is near 1, so the ratio of events must be close too.
-    ratio_off = abs(counts.observed - counts.expected) > 5 * TOLERANCE * counts.expected
-    large = ratio_off or max(curve.gap, subgroup.gap if subgroup else 0.0, CONFIDENCE - bracket.high) > TOLERANCE
+    large = _is_large(counts, max(curve.gap, CONFIDENCE - bracket.high, np.sqrt(slab.score) if slab else 0.0)) or (
+        subgroup is not None and _is_large(subgroup, subgroup.gap)
+    )
     return HeldOut(
         method=method,
         finding=_finding(p_value, large, counts.observed),
@@ -66,6 +69,11 @@ def judge(method: str, predictions: list[Prediction], cohort: Cohort, seed: int,
     )
 
 
+def _is_large(counts: Counts, gap: float) -> bool:
+    """Where events are rare every probability is near 1, so the number of events must be close too."""
+    return gap > TOLERANCE or abs(counts.observed - counts.expected) > _EVENTS_TOLERANCE * counts.expected
+
+
 def _finding(p_value: float, large: bool, events: int) -> Finding:
     if p_value < LEVEL:
         return "miscalibrated" if large else "slightly_off"
@@ -79,18 +87,23 @@ def _horizons(time: Floats, event: Bools, end: float) -> Floats:
     return np.unique(np.quantile(within, np.arange(1, 10) / 10, method="nearest"))
 
 
-def _metric_tests(scores: Scores, X: Floats, rng: np.random.Generator) -> dict[str, float]:
+def _marginal_tests(scores: Scores) -> dict[str, float]:
     cells = int(np.clip(scores.hazard.sum() // _EVENTS_PER_CELL, 2, 10))
     tests = {"d_calibration": metrics.d_calibration(*scores.as_outcomes, n_bins=cells).p_value}
     with suppress(UndefinedError):
         tests["event_count"] = metrics.event_count_test(*scores.as_outcomes, n_bins=cells).p_value
-    # The slab's p-value is a large-sample one.
-    if X.shape[1] and scores.event.sum() >= ENOUGH_EVENTS:
-        rows = rng.permutation(len(X))[:_SLAB_ROWS]
-        with suppress(UndefinedError):
-            outcomes = scores.take(rows).as_outcomes
-            tests["slab"] = metrics.cal_ws(*outcomes, X[rows], n_directions=_SLAB_DIRECTIONS, random_state=rng).p_value
     return tests
+
+
+def _worst_slab(scores: Scores, X: Floats, rng: np.random.Generator) -> metrics.SlabCalibration | None:
+    """Its p-value is a large-sample one, so it needs enough events."""
+    if not X.shape[1] or scores.event.sum() < ENOUGH_EVENTS:
+        return None
+    rows = rng.permutation(len(X))[:_SLAB_ROWS]
+    outcomes = scores.take(rows).as_outcomes
+    with suppress(UndefinedError):
+        return metrics.cal_ws(*outcomes, X[rows], n_directions=_SLAB_DIRECTIONS, random_state=rng)
+    return None
 
 
 def _concordance(time: Floats, event: Bools, risk: Floats, rng: np.random.Generator) -> Estimate | None:

@@ -102,7 +102,7 @@ def audit_cohort(
     tables = subject_tables([predict(written, fold, cohort) for fold in folds], cohort, given)
     # The twin compares the methods. Its replicates are too few to hold one to a promise.
     described = [check.model_copy(update={"expected": None, "why": "", "note": ""}) for check in twin.checks]
-    replaced = {
+    replaced: dict[str, Any] = {
         "checks": [_as_check(held_out[0], gate), *described],
         "provenance": twin.provenance | {"seconds": round(monotonic() - started, 1)},
     }

@@ -18,8 +18,9 @@ from cpsval.audit.results import (
 )
 from cpsval.report.environment import render
 from cpsval.report.escaping import printable
-from cpsval.report.numbers import counted, fixed
+from cpsval.report.numbers import brief, counted, fixed
 from cpsval.report.plot import Axis, Plot, Series
+from cpsval.report.svg import round_ticks
 
 _TONES = {"consistent": "good", "slightly_off": "good", "miscalibrated": "bad", "too_few_events": "warn"}
 _IN_BRIEF = {
@@ -144,11 +145,13 @@ def _bracket(own: HeldOut) -> str:
 
 
 def _plots(results: AuditResults) -> list[Plot]:
-    axes = Axis("Predicted survival"), Axis("Observed minus predicted survival")
+    """The audited predictions and the written ones, on the same axes."""
     shown = [own for own in results.held_out if own.method in (AS_GIVEN, results.written) and own.curve.levels]
-    return [
-        Plot(TITLES[own.method], *axes, [_series(own.curve, look)], reference=0.0) for look, own in enumerate(shown)
-    ]
+    series = {TITLES[own.method]: _series(own.curve, look) for look, own in enumerate(shown)}
+    heights = [0.0, *(height for line in series.values() for height in (*line.low, *line.high))]
+    ticks = [(tick, brief(tick)) for tick in round_ticks(min(heights), max(heights))]
+    axes = Axis("Predicted survival"), Axis("Observed minus predicted survival", ticks)
+    return [Plot(title, *axes, [line], reference=0.0) for title, line in series.items()]
 
 
 def _series(curve: CalibrationCurve, look: int) -> Series:

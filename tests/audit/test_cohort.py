@@ -88,6 +88,7 @@ def test_limits(monkeypatch):
         ((TIME / 3).round(), "nearly the time"),
         (np.argsort(np.argsort(RISK)) + 1000, "an id"),
         (np.arange(400) * 7, "an id"),
+        (RNG.integers(10**8, 10**9, 400), "an id"),
         ([f"note {row}" for row in range(400)], "free text"),
         (RNG.choice(["2020-01-31", "01/02/2021"], 400), "dates"),
         (3.5, "the same"),
@@ -125,7 +126,7 @@ def test_a_leak_through_two_columns():
 def test_the_user_has_the_last_word():
     assert treatment(EVENT, keep=["extra"]).used
     assert not treatment(RISK, exclude=["EXTRA"]).used
-    assert treatment(RNG.permutation(10**6)[:400], "sample_id").treatment == "looks like an id"
+    assert treatment(RNG.permutation(10**6)[:400], "SampleID").treatment == "looks like an id"
     assert treatment(np.arange(400) % 3, "centre_id").treatment == "categories: 3"
 
 
