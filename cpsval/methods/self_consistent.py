@@ -221,13 +221,8 @@ class FixedStrataMethod:
     batched = True
     claims: ClassVar[Claims] = {
         **_ALWAYS,
-        **{
-            claim: _EXACT
-            for claim in (
-                *("upper_validity", "lower_validity", "uniformity", "bin_uniformity"),
-                *("lower_bound_coverage", "upper_bound_coverage"),
-            )
-        },
+        **dict.fromkeys(("upper_validity", "lower_validity", "uniformity", "bin_uniformity"), _EXACT),
+        **dict.fromkeys(("lower_bound_coverage", "upper_bound_coverage"), _EXACT),
     }
 
     def __init__(self, n_strata: int = 4) -> None:
