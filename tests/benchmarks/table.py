@@ -48,7 +48,8 @@ class Table:
                 f"Python {platform.python_version()}, with {versions}.",
                 "Unless its note says otherwise, a figure is the least CPU time of repeated calls on one thread, after "
                 "compiling. Calls start from plain arrays, so input checks are included. Times are Weibull and half "
-                "are censored; curves have 100 points. A row is recorded only if the two answers agree.",
+                "are censored; curves have 100 points. A row is recorded only if the two answers agree. "
+                "Whole commands are timed by the wall clock.",
                 "## Against peers",
                 _grid(columns, self.rivals),
                 "## Without a peer",
