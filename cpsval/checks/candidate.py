@@ -70,15 +70,17 @@ class Candidate:
             if time.time() > self.deadline:
                 raise OutOfTime
             affected = range(size) if replicate is None else [replicate]
-            started = time.perf_counter()
+            rng, started = batch.rng("method", self.name, replicate or 0), time.perf_counter()
             try:
-                predictor = self._fit(batch, train, calibration, replicate)
+                predictor = self._fit(train, calibration, replicate, rng)
             except (Exception, SystemExit) as error:
                 for answer in answers:
                     _record(answer, error, affected)
                 continue
-            fitting = time.perf_counter() - started
+            fitting, after_fit = time.perf_counter() - started, rng.bit_generator.state
             for question, answer in zip(questions, answers, strict=True):
+                # An answer must not depend on which other checks are still open, or a replay would differ.
+                rng.bit_generator.state = after_fit
                 started = time.perf_counter()
                 _ask(question, predictor, replicate, answer, affected)
                 answer.seconds += fitting + time.perf_counter() - started
@@ -86,9 +88,10 @@ class Candidate:
             _refuse_bad_values(question, answer)
         return answers
 
-    def _fit(self, batch: Batch, train: Callable[[], Draw], calibration: Draw, replicate: int | None) -> Any:
+    def _fit(
+        self, train: Callable[[], Draw], calibration: Draw, replicate: int | None, rng: np.random.Generator
+    ) -> Any:
         lazy_train = _LazySample(lambda: self.visible(train(), replicate))
-        rng = batch.rng("method", self.name, replicate or 0)
         return self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
 
     def visible(self, draw: Draw, replicate: int | None) -> Sample:

@@ -9,6 +9,8 @@ from cpsval.core.arrays import as_times, as_vector, check_aligned, one_dimension
 from cpsval.core.errors import InputError
 from cpsval.kernels.compile import Bools, Floats
 
+Train = tuple[ArrayLike, ArrayLike] | None
+
 _CODING = "Code events as 1 or True and censored rows as 0 or False; for another coding pass `event == event_value`."
 
 
@@ -22,6 +24,15 @@ def check_outcomes(time: ArrayLike, event: ArrayLike, **aligned: Any) -> tuple[F
     if not len(times):
         raise InputError("time and event are empty. Give at least one row.")
     return times, events
+
+
+def check_train(train: Any) -> tuple[Floats, Bools]:
+    if not isinstance(train, tuple | list) or len(train) != 2:
+        raise InputError("train is not a pair. Give train=(time, event), the outcomes of the training rows.")
+    try:
+        return check_outcomes(*train)
+    except InputError as error:
+        raise InputError(f"In train: {error}") from None
 
 
 def _as_events(event: ArrayLike) -> Bools:

@@ -9,10 +9,11 @@ from cpsval.core.arrays import as_times, refuse_rows
 from cpsval.core.curves import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.outcomes import Train, check_train
 from cpsval.kernels.brier import add_squared_errors, event_weights
 from cpsval.kernels.compile import Bools, Floats
 from cpsval.kernels.product_limit import ONE, event_table, pack, survival_steps
-from cpsval.metrics.inputs import CELLS_PER_CHUNK, Train, check_predictions, check_train
+from cpsval.metrics.inputs import CELLS_PER_CHUNK, check_predictions
 
 
 def brier_score(time: ArrayLike, event: ArrayLike, curves: Curves, times: ArrayLike, train: Train = None) -> Floats:

@@ -5,11 +5,8 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from cpsval.core.curves import Curves, check_curves
-from cpsval.core.errors import InputError
 from cpsval.core.outcomes import check_outcomes
 from cpsval.kernels.compile import Bools, Floats
-
-Train = tuple[ArrayLike, ArrayLike] | None
 
 # Curves are evaluated this many values at a time, which stay in the processor's cache.
 CELLS_PER_CHUNK = 1 << 16
@@ -24,12 +21,3 @@ def scores_of(time: ArrayLike, event: ArrayLike, curves: Curves, **aligned: Any)
     """Each subject's predicted survival at the observed time, and the checked events."""
     times, events = check_predictions(time, event, curves, **aligned)
     return curves.evaluate(times[:, None])[:, 0], events
-
-
-def check_train(train: Any) -> tuple[Floats, Bools]:
-    if not isinstance(train, tuple | list) or len(train) != 2:
-        raise InputError("train is not a pair. Give train=(time, event), the outcomes of the training rows.")
-    try:
-        return check_outcomes(*train)
-    except InputError as error:
-        raise InputError(f"In train: {error}") from None

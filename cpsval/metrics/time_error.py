@@ -6,11 +6,10 @@ from numpy.typing import ArrayLike
 from cpsval.core.arrays import as_times, refuse_rows
 from cpsval.core.curves import Curves, check_curves
 from cpsval.core.errors import UndefinedError
-from cpsval.core.outcomes import check_outcomes
+from cpsval.core.outcomes import Train, check_outcomes, check_train
 from cpsval.core.product_limit import ProductLimit
 from cpsval.kernels.compile import Floats
 from cpsval.kernels.product_limit import pack, survival_steps
-from cpsval.metrics.inputs import Train, check_train
 
 
 def finite_median(curves: Curves) -> Floats:

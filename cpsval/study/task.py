@@ -25,7 +25,8 @@ class Assignment:
 
     @property
     def asks(self) -> list[Ask]:
-        return [*(ask for name in self.claims for ask in CLAIMS[name].asks), *(sharpness.ASKS if self.profile else ())]
+        # Sharpness goes first, so that its timing includes the work that a predictor does lazily.
+        return [*(sharpness.ASKS if self.profile else ()), *(ask for name in self.claims for ask in CLAIMS[name].asks)]
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,22 @@ def test_nan_and_every_kind_of_error_are_failures(attributes):
     assert results.exit_status == 1
 
 
+class Unlucky(OrderStatistic):
+    def fit(self, train, calibration, *, rng):
+        self.rng = rng
+        return self
+
+    def lower_bound(self, X, confidence):
+        return np.full(len(X), np.nan if self.rng.random() < 0.05 else 0.0)
+
+
+def test_a_random_failure_replays_although_other_questions_were_asked():
+    results = run_study(study([f"{__file__}:Unlucky"], claims=["lower_bound_coverage"], min_replicates=64))
+    [check] = results.checks
+    wrong = [at for at in range(check.replicates) if replay(results, "Unlucky", "small", at).went_wrong]
+    assert (len(wrong), wrong[0]) == (check.failures, check.failure.replicate)
+
+
 def test_a_method_sees_fresh_training_rows_and_only_what_it_declares():
     seen = []
 
