@@ -18,6 +18,7 @@ from cpsval.kernels.compile import Bools, Floats, Ints
 
 # A rise this small is rounding, as in float32 or in the last printed digit.
 _ROUNDING = 1e-6
+_STEEP_FALL = 0.15
 _AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
 
 
@@ -65,6 +66,11 @@ def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
         survival[:, place] = lowest[rows]
     unused = [repr(name) for column, name in enumerate(table.names) if column not in {id_column, *columns}]
     notes = [f"These columns of the curves name no time, and were not used: {', '.join(unused)}."] if unused else []
+    if np.diff(survival.mean(axis=0), prepend=1.0).min() < -_STEEP_FALL:
+        notes.append(
+            f"The curves fall by more than {_STEEP_FALL} between two of their times, and are read as straight lines "
+            "there. A fault may be that of the lines: give more times."
+        )
     return SurvivalCurves.trusted(grid, survival, "linear"), table.notes + notes
 
 

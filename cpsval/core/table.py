@@ -145,7 +145,7 @@ class Table:
 
 
 def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> tuple[list[str], Any]:
-    header, width = layout.head[0], max(map(len, layout.head))
+    header, width = layout.head[0], layout.width
     named = max(column for column, name in enumerate(header) if name) + 1
     text = {column for column, name in enumerate(header) if is_text(name)}
     # Between commas, a point is a decimal one unless the file shows otherwise.
@@ -167,30 +167,13 @@ def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> t
                 low_memory=False,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning):
-        raise _malformed(layout, named) from None
-    if frame.iloc[:, named:].notna().any(axis=None) or _swallowed_rows(frame, layout.separator, named):
-        raise _malformed(layout, named)
-    return [name or f"column {column + 1}" for column, name in enumerate(header[:named])], frame.iloc[:, :named]
-
-
-def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """A stray quotation mark makes one cell of all that lies before the next."""
-    return "\n" in cell and cell.count(separator) >= max(2, width - 1)
-
-
-def _swallowed_rows(frame: Any, separator: str, width: int) -> bool:
+        raise layout.open_quote(layout.check_rows(named)) from None
+    # pandas pads a short row, whose cells may have slipped into the wrong columns. These signs merit a second pass.
     texts = (cells.dropna().unique() for _, cells in frame.items() if cells.dtype.kind == "O")
-    return any(_holds_rows(str(cell), separator, width) for cell in chain(*texts))
-
-
-def _malformed(layout: Layout, width: int) -> InputError:
-    line = 1
-    for line, cells in layout.body():
-        if any(_holds_rows(cell, layout.separator, width) for cell in cells):
-            break
-        if any(cells[width:]) or len(cells) > max(map(len, layout.head)):
-            return InputError(
-                f"{layout.path}, line {line}: there are {len(cells)} cells, but the header names {width}. "
-                f"Name every column, and put quotation marks around a cell that holds {layout.separator!r}."
-            )
-    return InputError(f"{layout.path}, line {line}: a quotation mark is not closed in its row. Close or remove it.")
+    if (
+        frame[named - 1].isna().any()
+        or frame.iloc[:, named:].notna().any(axis=None)
+        or any("\n" in str(cell) for cell in chain(*texts))
+    ):
+        layout.check_rows(named)
+    return [name or f"column {column + 1}" for column, name in enumerate(header[:named])], frame.iloc[:, :named]

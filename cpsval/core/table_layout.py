@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self, TextIO
@@ -69,6 +70,27 @@ class Layout:
             raise InputError(f"{path} has a header but no rows.")
         titles = [line for line, cells in head[:above] if any(cells)]
         return cls(path, separator, above, [cells for _, cells in head[above:]], titles)
+
+    @cached_property
+    def width(self) -> int:
+        return max(map(len, self.head))
+
+    def check_rows(self, columns: int) -> int:
+        """Refuse a row that does not fit a header of so many columns. Returns the line of the last row."""
+        line = 1
+        for line, cells in self.body():
+            # A stray quotation mark makes one cell of all that lies before the next.
+            if any("\n" in cell and cell.count(self.separator) >= max(2, columns - 1) for cell in cells):
+                raise self.open_quote(line)
+            if any(cells[columns:]) or len(cells) > self.width or (len(cells) < columns and any(cells)):
+                raise InputError(
+                    f"{self.path}, line {line}: the header names {columns} columns, but this row has {len(cells)}. "
+                    f"Give a cell for each, and put quotation marks around one that holds {self.separator!r}."
+                )
+        return line
+
+    def open_quote(self, line: int) -> InputError:
+        return InputError(f"{self.path}, line {line}: a quotation mark is not closed in its row. Close or remove it.")
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
         return islice(records(self.path, self.separator), self.above + 1, None)

@@ -18,8 +18,8 @@ PREDICTIONS = [
     ("True curves, 60 rows", {"rows": 60}, lambda risk, frame: risk),
     ("True curves", {}, lambda risk, frame: risk),
     ("True curves, no censoring", {"follow_up": np.inf}, lambda risk, frame: risk),
-    ("True curves, 80% censored, by age", {"follow_up": 11, "by_age": 0.5}, lambda risk, frame: risk),
-    ("True curves, about 8 distinct times", {"step": 12}, lambda risk, frame: risk),
+    ("True curves, 77% censored, by age", {"follow_up": 11, "by_age": 0.5}, lambda risk, frame: risk),
+    ("True curves, about 9 distinct times", {"step": 12}, lambda risk, frame: risk),
     ("The default model", {}, None),
     ("Hazard 25% too high", {}, lambda risk, frame: risk + np.log(1.25)),
     ("Log risk 1.4 times too large", {}, lambda risk, frame: 1.4 * risk),
@@ -29,7 +29,7 @@ PREDICTIONS = [
 CENSORING = [
     ("Independent, 60 rows", {"rows": 60}),
     ("Independent", {}),
-    ("Independent, about 8 distinct times", {"step": 12}),
+    ("Independent, about 9 distinct times", {"step": 12}),
     ("Hazard ratio 1.35 per SD of age", {"by_age": 0.3}),
 ]
 

@@ -6,10 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from cpsval import InputError
-from cpsval.audit import audit_cohort, twin
+from cpsval.audit import audit_cohort
+from cpsval.audit.results import AuditResults, CensoringTest, Estimate
 from cpsval.cli import main
+from cpsval.report.audit import render_markdown
 from cpsval.report.audit_files import save_audit
-from cpsval.scenarios import pilot
 from tests.audit.cohorts import simulate, true_curves
 
 FRAME, RISK = simulate(300)
@@ -19,15 +20,6 @@ GRID = np.arange(4, 84, 4)
 
 def run(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _small_twin():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(twin, "_REPLICATES", 4)
-        patch.setattr(twin, "_TEST_ROWS", 100)
-        patch.setattr(pilot, "_ROWS", 1024)
-        yield
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +71,19 @@ def test_the_report_is_rebuilt_from_results_alone(gated, tmp_path):
         assert (tmp_path / name).read_bytes() == (gated[0] / name).read_bytes()
         assert "<i>" not in (tmp_path / name).read_text(encoding="utf-8")
     assert "&lt;i&gt;age|" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("concordance", "sentence"), [(None, "C is undefined"), (Estimate(value=0.99, low=0.98, high=1), "without a leak")]
+)
+def test_the_report_warns(gated, concordance, sentence):
+    results = AuditResults.model_validate_json((gated[0] / "results.json").read_bytes())
+    results.audited.concordance = concordance
+    results.censoring = CensoringTest(p_value=1e-5, columns=["site"])
+    text = render_markdown(results)
+    assert sentence in text
+    assert "most clearly on site" in text
+    assert "biased by censoring" in text
 
 
 def test_inputs_and_other_files_are_not_written_over(gated, tmp_path):

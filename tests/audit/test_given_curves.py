@@ -46,7 +46,8 @@ def test_saved_forms_give_the_same_curves(read, frame, options):
     curves, notes = read(frame, **options)
     assert curves.grid.tolist() == GRID
     np.testing.assert_array_equal(curves.survival, SURVIVAL)
-    assert bool(notes) == ("model" in frame)
+    assert ("name no time" in notes[0]) == ("model" in frame)
+    assert "straight lines" in notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_a_fault_is_named(read, frame, message):
 
 
 def test_rows_past_the_curves_are_noted():
-    assert "end at time 20" in read_curves(named(5, 10, 20), COHORT, None)[1][0]
+    assert "end at time 20" in read_curves(named(5, 10, 20), COHORT, None)[1][-1]
 
 
 def test_tables_need_an_id_and_curves_do_not():

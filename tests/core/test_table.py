@@ -80,11 +80,12 @@ def test_the_file_can_settle_the_mark(read, text, expected):
     [
         ('Title\n\na,b\n"x\ny",1\n\nz,oops\n', "line 7: 'b' is 'oops'"),
         ("a,b\n1,inf\n", "line 2: 'b' is 'inf'"),
-        ("a,b\n1,2\n3,4\n5,6,7\n", "line 4: there are 3 cells"),
-        ("a,b\n" + "1,2\n" * 300 + "5,6,7\n", "line 302: there are 3 cells"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "line 4: .*this row has 3"),
+        ("a,b\n" + "1,2\n" * 300 + "5,6,7\n", "line 302: .*this row has 3"),
         ('a,b\n1,2\n1,2\n3,"4\n5,6\n', "line 4: a quotation mark"),
         ('a,b,c\n1,2,"x\n3,4,y\n5,6,z"\n7,8,w\n', "line 2: a quotation mark"),
         ('a,b\n1,"2\n' + "3,4\n" * 40_000, "line 2: .*quotation mark"),
+        ("a,b,c\n1,2,3\n4,6\n7,8,\n", "line 3: .*this row has 2"),
         ("a,b,b\n1,2,3\n", "2 columns named 'b'"),
         ("a,bb\n1,2\n", "Did you mean 'bb'"),
         ("a,b\n\n", "no rows"),
@@ -92,7 +93,7 @@ def test_the_file_can_settle_the_mark(read, text, expected):
         ("a,b\né,2\n".encode("cp1252"), "not UTF-8"),
         ("a,b\n1,2\n".encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(InputError, match=message):
