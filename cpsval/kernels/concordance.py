@@ -1,6 +1,7 @@
 """Counting comparable pairs. Rows come in the order of their outcome keys: by time, events first."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cpsval.kernels.compile import Floats, Ints, Keys, kernel
 from cpsval.kernels.grid_curves import locate, read
@@ -20,7 +21,7 @@ def keys_of_floats(values: Floats) -> Keys:
 
 
 @kernel
-def dense_ranks(ordered: Keys, order: Ints) -> tuple[Ints, int]:
+def dense_ranks(ordered: Keys, order: Ints) -> tuple[NDArray[np.int32], int]:
     """How many distinct keys lie below each row's, and the largest such count. `ordered` is `keys[order]`."""
     ranks = np.empty(len(order), np.int32)
     rank, previous = 0, ordered[0]

@@ -66,10 +66,13 @@ def invert(grid: Floats, survival: Floats, linear: bool, targets: Floats) -> Flo
     """The first time at which each curve is at most each target, or ∞."""
     out = np.empty((len(survival), targets.shape[1]))
     flat, width = survival.reshape(-1), len(grid)
+    found = np.empty(targets.shape[1], np.int64)
     for row in range(len(survival)):
-        for column in range(targets.shape[1]):
-            target = targets[min(row, len(targets) - 1), column]
-            index = count_above(flat, row * width, width, target + ROUNDING)
+        own = targets[min(row, len(targets) - 1)]
+        for column in range(len(own)):  # searches overlap when no branch comes between them
+            found[column] = count_above(flat, row * width, width, own[column] + ROUNDING)
+        for column in range(len(own)):
+            target, index = own[column], found[column]
             if target >= 1.0:
                 time = 0.0
             elif index == width:

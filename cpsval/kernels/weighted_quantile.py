@@ -16,7 +16,7 @@ def weighted_quantiles(scores: Floats, cumulative: Floats, test_weights: Floats,
     size = scores.shape[1]
     for batch in range(len(out)):
         weights = cumulative[batch]
-        for row in range(out.shape[1]):
+        for row in range(test_weights.shape[1]):
             needed = confidence * (weights[-1] + test_weights[batch, row]) * (1.0 - ROUNDING)
             rank = count_below(weights, 0, size, needed)
             out[batch, row] = scores[batch, rank] if rank < size else np.inf

@@ -82,6 +82,8 @@ class _Unusable:
 
 @lru_cache(maxsize=_SITES_KEPT)
 def _built(site: Site) -> tuple[Scenario, threading.local]:
+    # Having once freed this much, glibc keeps freed memory for reuse. Otherwise each block faults its pages in anew.
+    np.empty(31 << 20, np.uint8)
     try:
         return build_scenario(site.entry, generator(site.seed, site.entry.name)), threading.local()
     except InputError as error:
