@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cpsval import metrics as metrics
     from cpsval import testing as testing
+    from cpsval.audit.run import audit_cohort as audit_cohort
     from cpsval.core.curves import Curves as Curves
     from cpsval.core.errors import InputError as InputError
     from cpsval.core.errors import UndefinedError as UndefinedError
@@ -33,6 +34,7 @@ _HOMES = {
     "SelfConsistentIPOT": "methods.self_consistent",
     "SurvivalCurves": "core.grid_curves",
     "UndefinedError": "core.errors",
+    "audit_cohort": "audit.run",
     "kaplan_meier": "core.kaplan_meier",
     "predict_curves": "methods.adapters",
 }

@@ -9,17 +9,14 @@ from cpsval.report.redaction import without_paths
 from cpsval.report.table import render_csv
 from cpsval.study.folder import REPORT_NAMES, claim_folder, read_stored
 from cpsval.study.results import Results
-from cpsval.study.storage import parse_results
+from cpsval.study.storage import AUDIT_KEY, parse_results
 
 __all__ = ["rewrite_report", "write_report"]
-
-# Only an audit's results have this field.
-_AUDIT_KEY = "data"
 
 
 def write_report(results: Results, folder: str | Path) -> None:
     """Write `report.html`, `summary.md`, `checks.csv` and `junit.xml`. The caller holds the folder's lock."""
-    pages = import_module("cpsval.report.audit" if hasattr(results, _AUDIT_KEY) else "cpsval.report.study")
+    pages = import_module("cpsval.report.audit" if hasattr(results, AUDIT_KEY) else "cpsval.report.study")
     shown = without_paths(results)
     # Everything is rendered before anything is written, so that an error leaves the old files as a set.
     texts = [render(shown) for render in (pages.render_html, pages.render_markdown, render_csv, render_junit)]
@@ -33,5 +30,5 @@ def rewrite_report(folder: str | Path) -> None:
     read_stored(folder)  # refuses a wrong folder before the lock would create it
     with claim_folder(folder):
         stored = read_stored(folder)
-        kind = import_module("cpsval.audit.results").AuditResults if _AUDIT_KEY in stored else Results
+        kind = import_module("cpsval.audit.results").AuditResults if AUDIT_KEY in stored else Results
         write_report(parse_results(stored, kind), folder)

@@ -18,9 +18,9 @@ from cpsval.audit.results import (
 )
 from cpsval.report.environment import render
 from cpsval.report.escaping import printable
-from cpsval.report.numbers import brief, counted, fixed
 from cpsval.report.plot import Axis, Plot, Series
 from cpsval.report.svg import round_ticks
+from cpsval.study.numbers import brief, counted, fixed
 
 _TONES = {"consistent": "good", "slightly_off": "good", "miscalibrated": "bad", "too_few_events": "warn"}
 _IN_BRIEF = {

@@ -5,9 +5,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cpsval.report import numbers
 from cpsval.report.escaping import markdown_code, markdown_text, printable
 from cpsval.report.svg import draw, draw_spread
+from cpsval.study import numbers
 
 HTML = Environment(
     loader=PackageLoader("cpsval.report"),

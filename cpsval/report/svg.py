@@ -7,8 +7,8 @@ from math import ceil, floor, log10
 
 from markupsafe import Markup, escape
 
-from cpsval.report.numbers import brief
 from cpsval.report.plot import CONFIDENCE, MOST_SERIES, Axis, Plot, Series
+from cpsval.study.numbers import brief
 from cpsval.study.results import Spread
 
 # Twice the size on screen, so that whole numbers are precise enough.

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import log10
 
 from cpsval.report.index import Index, grouped
-from cpsval.report.numbers import brief
 from cpsval.report.plot import BROKEN_COVERAGE, CONFIDENCE, MOST_SERIES, Axis, Plot, Series
+from cpsval.study.numbers import brief
 from cpsval.study.results import BreakingPoint, Check, Sweep
 
 _LOG_SPAN = 30

@@ -2,12 +2,17 @@
 
 import shlex
 
+from cpsval.study.numbers import brief, fixed, interval, measured
 from cpsval.study.results import MEASURES, Check, Incident, Results
 
 
 def explain(check: Check, folder: str | None = "DIR") -> str:
     """What was found and why it was or was not expected. With `folder`, also how to replay what went wrong."""
-    sentences = [_evidence(check), check.note, f"Expected: {check.expected}. {check.why}" if check.expected else ""]
+    sentences = [
+        "" if check.failures else worst_rate(check),
+        check.note,
+        f"Expected: {check.expected}. {check.why}" if check.expected else "",
+    ]
     for incident in filter(None, (check.failure, check.counterexample)):
         sentences.append(f"Replicate {incident.replicate}: {incident.message}")
         if folder is not None:
@@ -39,15 +44,17 @@ def _gravity(check: Check) -> tuple[bool, float]:
     return check.failures > 0, check.estimate or 0.0
 
 
-def _evidence(check: Check) -> str:
-    if not (check.band and check.interval) or check.estimate is None or check.failures:
+def worst_rate(check: Check) -> str:
+    """Where the check's rate is furthest on the wrong side of its level, if it has rates."""
+    if not (check.band and check.interval) or check.estimate is None:
         return ""
-    band, at = check.band, check.band.worst
-    where = f" in {band.group}" if band.group else ""
+    band = check.band
+    level, gap = band.levels[band.worst], band.estimate[band.worst]
+    where = f" ({band.group})" if band.group else ""
+    size = f"too {'low' if gap < 0 else 'high'} by" if check.estimate > 0 else "an excess of"
     return (
-        f"At level {band.levels[at]:g}{where} the rate is {band.levels[at] + band.estimate[at]:.4f}: an excess of "
-        f"{check.estimate:.4f} (interval {check.interval[0]:.4f} to {check.interval[1]:.4f}, "
-        f"{check.replicates:,} replicates, tolerance {check.tolerance:g})."
+        f"At level {brief(level)}{where} the rate is {fixed(level + gap, 3)}: {size} "
+        f"{fixed(check.estimate)} {interval(check.interval)}."
     )
 
 
@@ -58,7 +65,7 @@ def sharpness_lines(results: Results) -> list[str]:
         rows = [row.measures for row in results.sharpness if row.method == method.name]
         for key in ("bound_ratio", "trivial_upper_bounds", "mean_p_value", "brier_score"):
             if values := sorted((row[key] for row in rows if key in row), key=lambda value: value.mean):
-                ends = " to ".join(f"{value.mean:.3f} ± {value.error:.3f}" for value in (values[0], values[-1]))
+                ends = " to ".join(measured(value) for value in (values[0], values[-1]))
                 lines.append(f"Sharpness of {method.name}. {MEASURES[key]}: {ends} across scenarios.")
                 break
     return lines

@@ -13,6 +13,8 @@ from cpsval.core.files import write_atomically
 from cpsval.study.folder import RESULTS_NAME, read_stored
 from cpsval.study.results import FORMAT, Results
 
+AUDIT_KEY = "data"  # only an audit's results have it
+
 Stored = TypeVar("Stored", bound=Results)
 
 
@@ -29,7 +31,10 @@ def save_results(results: Results, folder: Path) -> None:
 
 def load_results(folder: str | Path) -> Results:
     """The results of a study, as stored in `folder`."""
-    return parse_results(read_stored(Path(folder)), Results)
+    stored = read_stored(Path(folder))
+    if AUDIT_KEY in stored:
+        raise InputError(f"{folder} holds an audit, not a study. `cpsval report` can rewrite its report.")
+    return parse_results(stored, Results)
 
 
 def parse_results(stored: dict[str, Any], kind: type[Stored]) -> Stored:

@@ -8,12 +8,12 @@ from cpsval.checks import sharpness as measuring
 from cpsval.report import evidence, plot
 from cpsval.report.grids import grid_of, symbol
 from cpsval.report.index import Index
-from cpsval.report.numbers import fixed, interval, measured
 from cpsval.report.plot import Axis, Plot, Series
 from cpsval.report.study import render_html
 from cpsval.report.svg import draw, round_ticks
 from cpsval.report.sweeps import SweepView
 from cpsval.study import sweeps
+from cpsval.study.numbers import fixed, interval, measured
 from cpsval.study.results import Measured, Sweep
 from tests.report.examples import everything, lacking, raising, rate, results, sharpness
 

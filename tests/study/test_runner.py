@@ -166,7 +166,11 @@ def test_stored_results_are_strict_json_and_checked_on_reading(two_scenarios, tm
     run_study(two_scenarios, out=tmp_path)
     path = tmp_path / "results.json"
     stored = json.loads(path.read_text(), parse_constant=pytest.fail)
-    for change, message in [({"format": 2}, "format 2"), ({"checks": [{}]}, "damaged at checks.0")]:
+    for change, message in [
+        ({"format": 2}, "format 2"),
+        ({"checks": [{}]}, "damaged at checks.0"),
+        ({"data": {}}, "an audit"),
+    ]:
         path.write_text(json.dumps(stored | change))
         with pytest.raises(InputError, match=message):
             load_results(tmp_path)

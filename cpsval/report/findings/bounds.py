@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from cpsval.report.findings.statement import Finding, Statement, leading, name
 from cpsval.report.index import Index
-from cpsval.report.numbers import brief, measured, rough
 from cpsval.report.sweeps import SweepView
+from cpsval.study.numbers import brief, measured, rough
 from cpsval.study.results import BreakingPoint, Sharpness, Sweep
 
 _LEADING = 2

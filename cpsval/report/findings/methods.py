@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cpsval.report.findings.statement import Finding, Statement, how_badly, leading, listed, name, names
 from cpsval.report.index import Index, grouped
-from cpsval.report.numbers import brief, counted
+from cpsval.study.numbers import brief, counted
 from cpsval.study.results import Check, Expectation, MethodInfo
 
 _LEADING_FAILURES, _MOST_SCENARIOS = 3, 2

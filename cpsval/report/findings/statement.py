@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cpsval.report.escaping import printable
-from cpsval.report.numbers import brief, fixed, interval
+from cpsval.study.explain import worst_rate
 from cpsval.study.results import Check
 
 # Sets names apart inside a sentence. No user's text can hold it, as `printable` spells it out.
@@ -53,12 +53,4 @@ def leading(statements: Iterable[Statement], count: int) -> list[Statement]:
 
 def how_badly(check: Check) -> str:
     """The size of a violation, or its counterexample."""
-    if not (check.band and check.interval) or check.estimate is None:
-        return printable(check.counterexample.message) if check.counterexample else ""
-    band = check.band
-    level, gap = band.levels[band.worst], band.estimate[band.worst]
-    where = f" ({printable(band.group)})" if band.group else ""
-    return (
-        f"At level {brief(level)}{where} the rate is {fixed(level + gap, 3)}: too {'low' if gap < 0 else 'high'} by "
-        f"{fixed(check.estimate)} {interval(check.interval)}."
-    )
+    return printable(check.counterexample.message if check.counterexample else worst_rate(check))

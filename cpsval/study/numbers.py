@@ -1,4 +1,4 @@
-"""Numbers as reports print them."""
+"""Numbers as reports and messages print them."""
 
 from math import floor, log10
 
