@@ -12,7 +12,7 @@ def weighted_quantiles(scores: Floats, cumulative: Floats, test_weights: Floats,
 
     The total includes the test row's own weight.
     """
-    out = np.empty(test_weights.shape)
+    out = np.empty_like(test_weights)
     size = scores.shape[1]
     for batch in range(len(out)):
         weights = cumulative[batch]

@@ -27,15 +27,19 @@ def write_report(study: Study, results: Results, out: Path) -> None:
         tables.time(standings, costs),
         tables.losses(standings),
     ]
-    outcomes = [check.outcome for check in results.checks]
-    failed = "".join(f"\n- {c.method} in {c.scenario}" for c in results.checks if c.outcome == "failed")
+    verdicts = [check.verdict for check in results.checks if check.expected == "holds"]
+    failed = "".join(
+        f"\n- {check.method} in {check.scenario}: {check.verdict}, expected {check.expected}. {check.why}"
+        for check in results.checks
+        if check.expected and (check.expected, check.verdict) != ("holds", "holds")
+    )
     opening = (
         f"# Leaderboard\n\n{len(results.methods)} methods in {len(results.scenarios)} scenarios, on identical draws "
         f"and models, with {results.sharpness[0].replicates:,} calibration sets each. Every ± is a Monte Carlo "
         "standard error, given the models that were fitted once for the scenario. Methods are ordered by validity, "
         "then by pinball loss. Made by `python -m simulations.leaderboard --out reports/leaderboard`.\n\n"
-        f"Of the coverage claims whose assumptions a scenario meets, {outcomes.count('met')} hold within "
-        f"{study.tolerance}, {outcomes.count('undecided')} are undecided and {outcomes.count('failed')} fail.\n"
+        f"Of the coverage claims whose assumptions a scenario meets, {verdicts.count('holds')} hold within "
+        f"{study.tolerance}, {verdicts.count('inconclusive')} are undecided and {verdicts.count('violated')} fail.\n"
         f"{failed}\n\n![Coverage and pinball loss in each scenario without dependent censoring](leaderboard.svg)\n"
     )
     out.mkdir(parents=True, exist_ok=True)

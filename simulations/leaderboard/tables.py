@@ -64,7 +64,7 @@ def validity(standings: Standings) -> Table:
             [
                 _label(standings, method),
                 *(
-                    f"{standings.shortfalls(method, names)} ({_shown(standings.worst(method, names), 3)})"
+                    f"{standings.shortfalls(method, names)} ({_shown(standings.worst(method, names), 4)})"
                     for names in groups.values()
                 ),
             ]
@@ -94,13 +94,13 @@ def losses(standings: Standings) -> Table:
         f"Where {standings.baseline} loses",
         f"Scenarios without dependent censoring in which it covers less than {BROKEN_COVERAGE:.0%}, or in which a "
         f"method that covers has a pinball loss lower by more than {LOSS_MARGIN}% and by three standard errors.",
-        ["Scenario", "Its coverage", "Best method that covers", "That method's coverage", "Its pinball loss, %"],
+        ["Scenario", "Its coverage", "Best method that covers", "That method's coverage", "Its extra loss, %"],
         [
             [
                 loss.scenario,
-                _shown(standings.coverage(standings.baseline, loss.scenario), 3),
+                _shown(standings.coverage(standings.baseline, loss.scenario), 4),
                 loss.rival,
-                _shown(standings.coverage(loss.rival, loss.scenario), 3),
+                _shown(standings.coverage(loss.rival, loss.scenario), 4),
                 _shown(loss.difference, 2, "+"),
             ]
             for loss in standings.losses(LOSS_MARGIN)
@@ -114,7 +114,7 @@ def time(standings: Standings, milliseconds: dict[str, list[Measured]]) -> Table
         "CPU milliseconds on one core to calibrate and give 200 lower bounds, in batches, with two covariates. "
         "Fitting the models and compiling are left out.",
         ["Method", *(f"{rows:,} calibration rows" for rows in ROWS)],
-        [[method, *(_shown(one, 3) for one in milliseconds[method])] for method in standings.ranked()],
+        [[method, *(_shown(one, 4) for one in milliseconds[method])] for method in standings.ranked()],
     )
 
 
@@ -128,7 +128,7 @@ def every_scenario(standings: Standings) -> Table:
             [
                 name,
                 *(
-                    _shown(standings.coverage(one, name), 3) + " †" * (not standings.covers(one, name))
+                    _shown(standings.coverage(one, name), 4) + " †" * (not standings.covers(one, name))
                     for one in methods
                 ),
             ]

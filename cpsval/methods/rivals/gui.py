@@ -9,14 +9,15 @@ from cpsval.methods.rivals.shared import RIGHT_WEIGHTS, LowerBounds, WeightedRiv
 
 
 class Gui(WeightedRival):
-    """Gui, Hore, Ren and Barber: the model's highest quantile whose weighted error is small enough, with a cap."""
+    """Gui, Hore, Ren and Barber: the model's highest quantile whose weighted error is small enough, with a cap.
+
+    A true event model does not make up for wrong weights. Capped subjects err less than the rest, so the estimate is
+    too low whenever they weigh too much.
+    """
 
     needs = ("censoring_times",)
     asymptotic = True
-    covers_given = (
-        (*RIGHT_WEIGHTS, "large_calibration"),
-        ("ignorable_censoring", "true_model", "large_calibration"),
-    )
+    covers_given = ((*RIGHT_WEIGHTS, "large_calibration"),)
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> LowerBounds:
         time, censoring_time = calibration.time, calibration.censoring_time
