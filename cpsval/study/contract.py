@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cpsval.checks.calibration import CURVES_AT_EVENT
-from cpsval.checks.candidate import Answer
+from cpsval.checks.candidate import Answer, OutOfTime
 from cpsval.checks.conditional import own_groups
 from cpsval.checks.coverage import lower_bounds, upper_bounds
 from cpsval.checks.questions import ContractBreach
@@ -21,23 +21,23 @@ _OUTPUTS = (lower_bounds, upper_bounds, upper_p_values, lower_p_values, smoothed
 _REPLICATES = 2
 
 
-def contract_breaches(name: str, plugin: Plugin, site: Site) -> list[str]:
+def contract_breaches(name: str, plugin: Plugin, site: Site, deadline: float) -> list[str]:
     """A method that raises breaches nothing here: the simulation records its error, with a replicate to replay."""
-    candidate = site.candidate(name, plugin)
+    candidate = site.candidate(name, plugin, deadline)
     breaches: list[str] = []
     watched = replace(candidate, method=_Watched(candidate.method, "fit", breaches))
 
-    def run() -> list[Answer]:
+    runs: list[list[Answer]] = []
+    for _ in range(2):
         batch = site.batch(0, _REPLICATES)
-        return watched.answer(batch, batch.calibration, questions(batch))
-
-    def questions(batch: Any) -> list[Any]:
-        return [ask(batch) for ask in (*_OUTPUTS, own_groups)]
-
-    first, second = run(), run()
-    if all(answer.missing for answer in first[:-1]) and not any(" " in str(answer.missing) for answer in first):
+        questions = [ask(batch) for ask in (*_OUTPUTS, own_groups)]
+        try:
+            runs.append(watched.answer(batch, batch.calibration, questions))
+        except OutOfTime:
+            return []
+    if all(answer.missing == question.output for question, answer in zip(questions[:-1], runs[0], strict=False)):
         breaches.append("fit must return a predictor with lower_bound, upper_bound, p_value or survival")
-    for question, one, other in zip(questions(site.batch(0, _REPLICATES)), first, second, strict=True):
+    for question, one, other in zip(questions, *runs, strict=True):
         breaches += [str(error) for error in one.errors.values() if isinstance(error, ContractBreach)]
         if not one.errors and not other.errors and not np.allclose(one.values, other.values, rtol=1e-9, atol=1e-12):
             breaches.append(

@@ -59,7 +59,7 @@ def run_study(
         if folder and restart:
             discard_store(folder)
         with open_store(folder, _identity(plan)) as store, open_backend(jobs, scheduler) as backend:
-            breaches = _breaches(plan)
+            breaches = _breaches(plan, deadline)
             lanes = _lanes(plan, skipped={name for name in breaches if breaches[name]})
             complete = _run_rounds(lanes, backend, store, deadline, on_progress or (lambda _: None))
         facts = provenance() | {"workers": backend.workers, "seconds": round(time.time() - started, 1)}
@@ -80,10 +80,10 @@ def _identity(plan: Plan) -> dict[str, Any]:
     return plan.study.model_dump(mode="json", exclude={"description"}) | code | versions
 
 
-def _breaches(plan: Plan) -> dict[str, list[str]]:
+def _breaches(plan: Plan, deadline: float) -> dict[str, list[str]]:
     first_scenario = {method.entry.name: entry.name for method, entry in reversed(plan.pairs)}
     return {
-        name: contract_breaches(name, method.plugin, plan.sites[first_scenario[name]])
+        name: contract_breaches(name, method.plugin, plan.sites[first_scenario[name]], deadline)
         for name, method in plan.methods.items()
         if not method.plugin.built_in
     }
