@@ -30,6 +30,8 @@ CALIBRATORS = {
     "csd": CSD,
     "self_consistent_ipot": SelfConsistentIPOT,
 }
+# With fewer calibration rows, the leaderboard finds that self-consistent iPOT's bounds fall short.
+_ROWS_FOR_SELF_CONSISTENT = 100
 
 
 class UnfittedError(InputError, NotFittedError):
@@ -41,8 +43,8 @@ class ConformalSurvival(BaseEstimator):
 
     A copy of `estimator` is fitted on a random part of the rows, and `method` calibrates it on the other
     `calibration_size` of them. With `prefit=True` the estimator is taken as it is and every row calibrates, so it must
-    not have seen them. `"auto"` is Mondrian CPS for a model that gives only a score, and self-consistent iPOT for one
-    with curves. `method_options` go to the method's class.
+    not have seen them. `"auto"` is self-consistent iPOT for a model with curves and at least 100 calibration rows, and
+    otherwise Mondrian CPS. `method_options` go to the method's class.
     """
 
     def __init__(
@@ -65,19 +67,18 @@ class ConformalSurvival(BaseEstimator):
         frozen = isinstance(self.estimator, FrozenEstimator)
         estimator, fitted = (self.estimator.estimator, True) if frozen else (self.estimator, self.prefit)
         estimators.check_estimator(estimator, fitted=fitted)
-        self.method_ = self._choose_method(estimator)
-        calibrator = self._new_calibrator()
         self._needs_frame = comes_from(estimator, "lifelines") and not fitted
         table = self._table(X, reset=True)
         times, events = estimators.read_outcomes(as_table(X), time, event)
         estimators.refuse_outcome_columns(table, times, events)
 
+        random = check_random_state(self.random_state)
+        train, rows = (np.arange(len(times)),) * 2 if fitted else self._split(events, random)
+        self.method_ = self._choose_method(estimator, len(rows))
+        calibrator = self._new_calibrator()
         if fitted:
             self.estimator_ = deepcopy(estimator)
-            train = rows = np.arange(len(times))
         else:
-            random = check_random_state(self.random_state)
-            train, rows = self._split(events, random)
             seed = random.randint(2**31)
             self.estimator_ = estimators.fit_copy(estimator, take_rows(table, train), times[train], events[train], seed)
 
@@ -128,13 +129,14 @@ class ConformalSurvival(BaseEstimator):
         # scikit-learn's clone would forget what a prefit estimator has learnt.
         return twin.set_params(estimator=deepcopy(self.estimator)) if self.prefit else twin
 
-    def _choose_method(self, estimator: Any) -> str:
+    def _choose_method(self, estimator: Any, calibration_rows: int) -> str:
         check_choice("method", self.method, ("auto", *CALIBRATORS))
-        if gives_curves(estimator):
-            return "self_consistent_ipot" if self.method == "auto" else self.method
-        if self.method not in ("auto", "mondrian_cps"):
+        if self.method == "auto":
+            enough = calibration_rows >= _ROWS_FOR_SELF_CONSISTENT
+            return "self_consistent_ipot" if enough and gives_curves(estimator) else "mondrian_cps"
+        if self.method != "mondrian_cps" and not gives_curves(estimator):
             raise InputError(f'method {self.method!r} needs curves, but estimator gives scores. Use "mondrian_cps".')
-        return "mondrian_cps"
+        return self.method
 
     def _new_calibrator(self) -> Any:
         try:

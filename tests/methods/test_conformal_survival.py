@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sksurv.linear_model import CoxPHSurvivalAnalysis, IPCRidge
 from sksurv.svm import FastSurvivalSVM
 
-from cpsval import CSD, ConformalSurvival, CSDiPOT, InputError, MondrianCPS, metrics, predict_curves
+from cpsval import CSD, ConformalSurvival, CSDiPOT, InputError, MondrianCPS, SelfConsistentIPOT, metrics, predict_curves
 from cpsval.methods import adapters
 from tests.naive.cohorts import PycoxStyle, cohort, cohort_with_truth
 
@@ -52,6 +52,20 @@ def test_bounds_cover_true_times_and_subjects_are_ranked_the_right_way(estimator
     assert np.mean(truth <= model.upper_bound(new, 0.8)) == pytest.approx(0.8, abs=0.06)
     assert model.score(new[:200], time[:200], event[:200]) > 0.7
     assert pickle.dumps(estimator) == before
+
+
+@pytest.mark.parametrize(("rows", "chosen"), [(99, "mondrian_cps"), (100, "self_consistent_ipot")])
+def test_auto_counts_the_calibration_rows(rows, chosen):
+    cox = CoxPHSurvivalAnalysis().fit(X[100:], Y[100:])
+    for options, data in [({"prefit": True}, (X[:rows], Y[:rows])), ({"calibration_size": rows / 300}, (X, Y))]:
+        auto, named = (ConformalSurvival(cox, method, **options).fit(*data) for method in ("auto", chosen))
+        assert (len(auto.calibration_rows_), auto.method_) == (rows, chosen)
+        assert np.array_equal(auto.lower_bound(NEW), named.lower_bound(NEW))
+
+
+def test_a_named_method_is_kept_on_few_rows():
+    model = ConformalSurvival(CoxPHSurvivalAnalysis(), "self_consistent_ipot").fit(X[:100], Y[:100])
+    assert isinstance(model.calibrator_, SelfConsistentIPOT)
 
 
 def test_it_equals_the_steps_done_by_hand(monkeypatch):
@@ -104,7 +118,7 @@ def test_random_state_decides_the_split_and_an_unseeded_model():
 
 @pytest.mark.parametrize("estimator", [Ridge(), CoxPHFitter(strata="group")], ids=["Ridge", "Cox"])
 def test_clone_and_pickle_give_the_same_bounds(estimator):
-    model = ConformalSurvival(estimator).fit(X, Y)
+    model = ConformalSurvival(estimator, calibration_size=0.4).fit(X, Y)
     for twin in (pickle.loads(pickle.dumps(model)), clone(model).fit(X, Y)):
         assert np.array_equal(twin.lower_bound(NEW), model.lower_bound(NEW))
 
@@ -120,14 +134,15 @@ def test_a_pipeline_inside_may_take_text_gaps_and_dates():
     messy = X.assign(b=X["b"].mask(X["b"] > 1), group=X["group"].map({0: "x", 1: "y"}), day=pd.Timestamp(0), ok=True)
     messy = messy.assign(note=messy["group"].astype("string").mask(X["b"] > 1), far=X["b"].mask(X["a"] > 1, np.inf))
     columns = make_column_transformer((SimpleImputer(), ["a", "b"]), (OneHotEncoder(drop="first"), ["group"]))
-    model = ConformalSurvival(make_pipeline(columns, CoxPHSurvivalAnalysis())).fit(messy, Y)
+    model = ConformalSurvival(make_pipeline(columns, CoxPHSurvivalAnalysis()), "self_consistent_ipot").fit(messy, Y)
     assert model.score(messy[:50], Y[:50]) > 0.7
 
 
 def test_arrays_sparse_rows_and_time_zero_are_accepted():
     time = np.where(np.arange(300) < 9, 0.0, TIME)
-    from_frame = ConformalSurvival(WeibullAFTFitter()).fit(X, time, EVENT).predict(NEW)
-    from_lists = ConformalSurvival(WeibullAFTFitter()).fit(X.to_numpy().tolist(), time, EVENT).predict(NEW.to_numpy())
+    model = ConformalSurvival(WeibullAFTFitter(), "self_consistent_ipot")
+    from_frame = model.fit(X, time, EVENT).predict(NEW)
+    from_lists = model.fit(X.to_numpy().tolist(), time, EVENT).predict(NEW.to_numpy())
     np.testing.assert_allclose(from_lists, from_frame, rtol=1e-4)
     thin = sparse.coo_array(X.to_numpy())
     assert ConformalSurvival(Ridge(), method_options=FOUR_BINS).fit(thin, Y).score(thin, Y) > 0.7
