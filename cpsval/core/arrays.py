@@ -64,6 +64,15 @@ def as_times(name: str, values: ArrayLike, *, finite: bool = False) -> Floats:
     return times
 
 
+def as_time_of_each(time: ArrayLike, **subjects: Any) -> Floats:
+    """One time per subject, from as many or from one for all. `subjects` is the checked argument that holds them."""
+    times = as_times("time", time)
+    if np.ndim(time) == 0:
+        return np.repeat(times, _length(*subjects.values()))
+    check_aligned(**subjects, time=time)
+    return times
+
+
 def as_probabilities(name: str, values: ArrayLike) -> Floats:
     vector = as_vector(name, values)
     refuse_rows(name, vector, (vector < 0) | (vector > 1), "Give probabilities between 0 and 1.")

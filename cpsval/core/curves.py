@@ -123,6 +123,15 @@ class Curves(ABC):
         )
 
 
+def extend_along_tail(times: Floats, curves: Curves, targets: Floats, end: float) -> None:
+    """Replace each ∞ in `times`, the curves inverted at `targets`, from the line through (0, 1) and the curve at `end`.
+
+    A curve that is still at 1 there keeps its ∞.
+    """
+    fallen = 1.0 - curves.evaluate(np.full((1, 1), end))
+    np.divide(end * (1.0 - targets), fallen, out=times, where=np.isinf(times) & (fallen > 0))
+
+
 def check_horizon(horizon: float) -> float:
     checked = as_times("horizon", horizon)
     if checked.shape != (1,) or np.isinf(checked[0]):

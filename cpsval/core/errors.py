@@ -26,3 +26,9 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
 def check_choice(kind: str, name: str, known: Collection[str]) -> None:
     if name not in known:
         raise unknown_name(kind, name, known)
+
+
+def check_fitted(model: object, attribute: str, arguments: str) -> None:
+    """`attribute` is one that `fit(arguments)` sets."""
+    if not hasattr(model, attribute):
+        raise InputError(f"This {type(model).__name__} is not fitted. Call fit({arguments}) first.")

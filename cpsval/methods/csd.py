@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import check_size
-from cpsval.core.curves import Curves, check_curves
-from cpsval.core.errors import InputError, UndefinedError
+from cpsval.core.curves import Curves, check_curves, extend_along_tail
+from cpsval.core.errors import UndefinedError, check_fitted
 from cpsval.core.kaplan_meier import kaplan_meier
-from cpsval.core.outcomes import check_outcomes
+from cpsval.core.outcomes import Train, check_outcomes, check_train
 from cpsval.core.pooled_scores import pooled_ranks
 from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.compile import Bools, Floats, Ints
@@ -51,10 +51,8 @@ def _predicted_times(curves: Curves, levels: Floats, sets: int) -> Floats:
     """When each curve reaches each survival level. Past its end it follows the line from (0, 1) to its last point."""
     check_size("The table of quantiles", len(curves), len(levels))
     times = curves.invert(levels[None])
-    unreached = np.isinf(times)
-    if unreached.any() and np.isfinite(end := curves.follow_up):
-        fallen = 1.0 - curves.evaluate(np.full((1, 1), end))
-        np.divide(end * (1.0 - levels), fallen, out=times, where=unreached & (fallen > 0))
+    if np.isinf(times).any() and np.isfinite(curves.follow_up):
+        extend_along_tail(times, curves, levels, curves.follow_up)
     return times.reshape(sets, -1, len(levels))
 
 
@@ -105,21 +103,16 @@ class CSD:
         self.levels = even_levels(n_levels)
         self.n_levels, self.repeats = n_levels, check_repeats(repeats)
 
-    def fit(
-        self, curves: Curves, time: ArrayLike, event: ArrayLike, train: tuple[ArrayLike, ArrayLike] | None = None
-    ) -> Self:
+    def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike, train: Train = None) -> Self:
         """Calibrate on rows that the model has not seen. `train=(time, event)` gives the marginal curve's rows."""
         times, events = check_outcomes(time, event, curves=check_curves(curves, time))
-        if train is not None and not (isinstance(train, tuple | list) and len(train) == 2):
-            raise InputError("train must be a pair: train=(time, event).")
-        marginal = Marginal.of(*(train or (times, events)))
+        marginal = Marginal.of(*((times, events) if train is None else check_train(train)))
         predicted = _predicted_times(curves, self.levels, 1)
         self.shifts_ = marginal.shifts(predicted, times[None], events[None], self.levels, self.repeats)[0]
         return self
 
     def transform(self, curves: Curves) -> Curves:
-        if not hasattr(self, "shifts_"):
-            raise InputError("This CSD is not fitted. Call fit(curves, time, event) first.")
+        check_fitted(self, "shifts_", "curves, time, event")
         predicted = _predicted_times(check_curves(curves), self.levels, 1)
         result = QuantileCurves.rearranged(_shifted(predicted, self.shifts_[None]))
         result.index = curves.index

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.curves import Curves, check_curves
-from cpsval.core.errors import InputError
+from cpsval.core.errors import check_fitted
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.pooled_scores import pooled_quantiles
 from cpsval.core.protocols import Claims, Sample, Setting
@@ -40,8 +40,7 @@ class CSDiPOT:
 
     def transform(self, curves: Curves) -> Curves:
         """g(Ŝ): each new curve reaches ρ where the old one reaches γ(ρ)."""
-        if not hasattr(self, "knots_"):
-            raise InputError("This CSDiPOT is not fitted. Call fit(curves, time, event) first.")
+        check_fitted(self, "knots_", "curves, time, event")
         return _mapped(check_curves(curves), self.knots_)
 
     def __repr__(self) -> str:

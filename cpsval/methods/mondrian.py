@@ -6,9 +6,16 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import MAX_ROWS, as_times, as_vector, check_aligned, check_confidence, check_count, index_of
+from cpsval.core.arrays import (
+    MAX_ROWS,
+    as_time_of_each,
+    as_vector,
+    check_confidence,
+    check_count,
+    index_of,
+)
 from cpsval.core.curves import Curves
-from cpsval.core.errors import InputError, check_choice
+from cpsval.core.errors import check_choice, check_fitted
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
@@ -56,9 +63,13 @@ def conformal_p_value(
     table: ProductLimit, stratum: Ints, time: Floats, tail: Tail, rng: np.random.Generator | None = None
 ) -> Floats:
     """The p-value of each time in its stratum's +1 curve, smoothed if `rng` is given."""
-    before, after = table.conformal_steps(stratum, time)
+    return p_value_of_step(*table.conformal_steps(stratum, time), tail, rng)
+
+
+def p_value_of_step(before: Floats, after: Floats, tail: Tail, rng: np.random.Generator | None) -> Floats:
+    """From P(T ≥ t) and P(T > t). With `rng`, both are one uniform draw from between them."""
     if rng is not None:
-        before = after = before - rng.random(time.shape) * (before - after)
+        before = after = before - rng.random(before.shape) * (before - after)
     return before if tail == "upper" else 1.0 - after
 
 
@@ -98,8 +109,7 @@ class MondrianCPS:
 
     def groups(self, score: ArrayLike) -> Ints:
         """The bin of each score."""
-        if not hasattr(self, "table_"):
-            raise InputError("This MondrianCPS is not fitted. Call fit(score, time, event) first.")
+        check_fitted(self, "table_", "score, time, event")
         return self.bins_.assign(as_vector("score", score))
 
     def p_value(self, score: ArrayLike, time: ArrayLike, tail: Tail = "upper", smooth: bool = False) -> Floats:
@@ -108,11 +118,7 @@ class MondrianCPS:
         `time` is one per subject or one for all, and may be ∞. Smoothed p-values are random and exactly uniform.
         """
         check_choice("tail", tail, ("upper", "lower"))
-        stratum, times = self.groups(score), as_times("time", time)
-        if np.ndim(time) == 0:
-            times = np.repeat(times, len(stratum))
-        else:
-            check_aligned(score=score, time=time)
+        stratum, times = self.groups(score), as_time_of_each(time, score=score)
         return conformal_p_value(self.table_, stratum, times, tail, self._rng if smooth else None)
 
     def predict(self, score: ArrayLike) -> Curves:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import MAX_ROWS, as_matrix, check_count, check_size, index_of
-from cpsval.core.errors import InputError
+from cpsval.core.errors import check_fitted
 from cpsval.core.grid_curves import SurvivalCurves
 from cpsval.core.outcomes import check_outcomes
 from cpsval.kernels.compile import Floats, Ints
@@ -55,8 +55,7 @@ class QuantileForest:
         return self
 
     def predict_curves(self, X: ArrayLike) -> SurvivalCurves:
-        if not hasattr(self, "forest_"):
-            raise InputError("This QuantileForest is not fitted. Call fit(X, time, event) first.")
+        check_fitted(self, "forest_", "X, time, event")
         covariates = as_matrix("X", X)
         check_size("The result", len(covariates), len(self._grid))
         survival = weighted_curves(

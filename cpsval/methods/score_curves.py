@@ -15,7 +15,7 @@ from cpsval.core.protocols import Tail
 from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import RecalibratedCurves
-from cpsval.methods.mondrian import MondrianCurves
+from cpsval.methods.mondrian import MondrianCurves, p_value_of_step
 
 _LEAST_SURVIVAL = 1e-300
 _TOP_SCORE = -np.log(_LEAST_SURVIVAL)
@@ -72,9 +72,7 @@ class ScoreCurves(RecalibratedCurves):
         before, after = self._around(time)
         # Past the end of the curves, the event may be anywhere in what is left.
         after = np.where((time > self.follow_up) | np.isinf(time), 0.0, after)
-        if rng is not None:
-            before = after = before - rng.random(time.shape) * (before - after)
-        return before if tail == "upper" else 1.0 - after
+        return p_value_of_step(before, after, tail, rng)
 
     def _around(self, time: Floats) -> tuple[Floats, Floats]:
         """P(T ≥ time) and P(T > time)."""

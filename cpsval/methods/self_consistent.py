@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_matrix, as_times, check_aligned, check_count, one_dimensional, refuse_rows
+from cpsval.core.arrays import as_matrix, as_time_of_each, check_aligned, check_count, one_dimensional, refuse_rows
 from cpsval.core.curves import Curves, check_curves
-from cpsval.core.errors import InputError, check_choice
+from cpsval.core.errors import InputError, check_choice, check_fitted
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
@@ -63,8 +63,7 @@ class SelfConsistentIPOT:
 
     def transform(self, curves: Curves, X: ArrayLike | None = None, *, strata: ArrayLike | None = None) -> ScoreCurves:
         """The new subjects' recalibrated curves. Give `X` or `strata` if `fit` had them."""
-        if not hasattr(self, "fit_"):
-            raise InputError("This SelfConsistentIPOT is not fitted. Call fit(curves, time, event) first.")
+        check_fitted(self, "fit_", "curves, time, event")
         covariates = self._same_covariates(X, len(check_curves(curves)))
         if (strata is None) != isinstance(self.fit_, SmoothFit):
             raise InputError("strata must be given both to fit and here, or to neither.")
@@ -90,10 +89,7 @@ class SelfConsistentIPOT:
         `time` is one per subject or one for all, and may be ∞. `smooth` draws at random within a step.
         """
         check_choice("tail", tail, ("upper", "lower"))
-        calibrated, times = self.transform(curves, X, strata=strata), as_times("time", time)
-        if np.ndim(time) > 0:
-            check_aligned(curves=curves, time=time)
-        times = np.broadcast_to(times, len(curves)).copy()
+        calibrated, times = self.transform(curves, X, strata=strata), as_time_of_each(time, curves=curves)
         return calibrated.p_value(times, tail, self._rng if smooth else None)
 
     def lower_bound(

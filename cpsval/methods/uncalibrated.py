@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.protocols import Sample, Setting
+from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.methods.curve_predictor import CurvePredictor
 
 
@@ -12,7 +12,7 @@ class Uncalibrated:
     """The base model's own curves, with no calibration."""
 
     batched = True
-    claims: ClassVar[dict[str, list[tuple[str, ...]]]] = {
+    claims: ClassVar[Claims] = {
         "lower_bound_coverage": [("true_model",)],
         "upper_bound_coverage": [("true_model",)],
         "calibration": [("true_model", "continuous_times")],

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_times, refuse_rows
-from cpsval.core.curves import Curves, check_curves
+from cpsval.core.curves import Curves, check_curves, extend_along_tail
 from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Train, check_outcomes, check_train
 from cpsval.core.product_limit import ProductLimit
@@ -14,18 +14,16 @@ from cpsval.kernels.product_limit import pack, survival_steps
 
 def finite_median(curves: Curves) -> Floats:
     """Each curve's median. One that never falls to ½ is extended along the line from (0, 1) through its last point."""
-    medians = check_curves(curves).quantile(0.5)[:, 0]
-    short = np.flatnonzero(np.isinf(medians))
-    if len(short):
+    medians = check_curves(curves).quantile(0.5)
+    if np.isinf(medians).any():
         end = curves.follow_up if np.isfinite(curves.follow_up) else curves.grid[-1]
-        fallen = 1.0 - curves.evaluate(np.full((1, 1), end))[short, 0]
-        if not fallen.all():
-            raise UndefinedError(
-                f"Curve {short[fallen.argmin()]} stays at 1, so no line through it gives a finite median. "
-                "Use curves.restricted_mean(horizon) as the predicted time."
-            )
-        medians[short] = 0.5 * end / fallen
-    return medians
+        extend_along_tail(medians, curves, np.array([0.5]), end)
+    if np.isinf(medians).any():
+        raise UndefinedError(
+            f"Curve {medians.argmax()} stays at 1, so no line through it gives a finite median. "
+            "Use curves.restricted_mean(horizon) as the predicted time."
+        )
+    return medians[:, 0]
 
 
 def mae_po(

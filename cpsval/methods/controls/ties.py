@@ -1,12 +1,13 @@
 """Controls that are right on continuous times and wrong on tied ones."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Tail
 from cpsval.kernels.compile import Floats
+from cpsval.methods.baselines import KaplanMeierMethod
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
 
@@ -35,5 +36,4 @@ class CensoringsFirst:
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
         time = np.where(calibration.event, calibration.time, np.nextafter(calibration.time, 0))
-        table = ProductLimit.by_row(time, calibration.event, plus_one=False)
-        return CurvePredictor(lambda X: table.curves(np.repeat(np.arange(len(X)), X.shape[1])))
+        return KaplanMeierMethod().fit(train, replace(calibration, time=time), rng=rng)
