@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import track
 from scipy.stats import binomtest
 
-from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 from cpsval.study import load_study, run_study
 from cpsval.study.results import Check
 from simulations.papers.markdown import table

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cpsval.core.protocols import Setting
-from cpsval.methods.mondrian import MondrianMethod
+from cpsval.methods.mondrian_plugin import MondrianMethod
 
 
 class EventsOnlyMondrian(MondrianMethod):

@@ -18,10 +18,9 @@ from cpsval.core.curves import Curves
 from cpsval.core.errors import check_choice, check_fitted
 from cpsval.core.outcomes import check_outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
-from cpsval.core.protocols import Claims, Sample, Setting, Tail
+from cpsval.core.protocols import Tail
 from cpsval.kernels.binning import assign_bins
 from cpsval.kernels.compile import Bools, Floats, Ints
-from cpsval.methods.curve_predictor import CurvePredictor
 
 Binning = Literal["exact", "paper"]
 BinCount = int | Literal["auto"]
@@ -80,7 +79,7 @@ class MondrianCurves(StratumCurves):
         return self.table.lower_bounds(np.array([check_confidence(confidence)]))[self.stratum, 0]
 
 
-def _check_options(n_bins: BinCount, binning: Binning) -> None:
+def check_binning(n_bins: BinCount, binning: Binning) -> None:
     if n_bins != "auto":
         check_count('n_bins, unless "auto",', n_bins, 1, MAX_ROWS)
     check_choice("binning", binning, ("exact", "paper"))
@@ -95,7 +94,7 @@ class MondrianCPS:
     """
 
     def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact", random_state: Any = 0) -> None:
-        _check_options(n_bins, binning)
+        check_binning(n_bins, binning)
         self.n_bins, self.binning, self.random_state = n_bins, binning, random_state
 
     def fit(self, score: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
@@ -142,67 +141,3 @@ class MondrianCPS:
 
     def __repr__(self) -> str:
         return f"MondrianCPS(n_bins={self.n_bins!r}, binning={self.binning!r}, random_state={self.random_state!r})"
-
-
-class MondrianPredictor(CurvePredictor):
-    """A batch of fitted systems behind the plug-in protocol."""
-
-    def __init__(self, method: "MondrianMethod", bins: Bins, table: ProductLimit, rng: np.random.Generator) -> None:
-        super().__init__(lambda X: table.curves(bins.assign(method.score(X))))
-        self.bins, self.table, self.rng = bins, table, rng
-
-    def stratum(self, X: Floats) -> Ints:
-        curves = self.curves(X)
-        assert isinstance(curves, StratumCurves)
-        return curves.stratum.reshape(X.shape[:-1])
-
-    def groups(self, X: Floats) -> Ints:
-        return self.stratum(X) % self.bins.per_set
-
-    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, tail)
-
-    def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng)
-
-    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        bounds = self.table.lower_bounds(np.atleast_1d(confidence)).take(self.stratum(X), axis=0)
-        return bounds.reshape(X.shape[:-1] + np.shape(confidence))
-
-
-class MondrianMethod:
-    """Censored Mondrian CPS on the base model's score."""
-
-    batched = True
-    predictor: type[MondrianPredictor] = MondrianPredictor
-
-    def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact") -> None:
-        _check_options(n_bins, binning)
-        self.n_bins, self.binning = n_bins, binning
-
-    @property
-    def claims(self) -> Claims:
-        # The paper's thresholds are calibration rows, which are not exchangeable with a test row.
-        promised = [("independent_censoring",)] if self.binning == "exact" else []
-        # A curve's steps are at most 0.01 high with the 100 or more rows of an automatic bin.
-        fine_steps = [("no_censoring", "large_calibration")] if self.n_bins == "auto" else []
-        return {
-            **dict.fromkeys(["upper_validity", "lower_validity", "uniformity", "bin_uniformity"], promised),
-            **dict.fromkeys(["lower_bound_coverage", "upper_bound_coverage"], promised),
-            "product_uniformity": [()] if promised else [],
-            **dict.fromkeys(["product_identity", "product_dominance", "km_plus_one_agreement"], ((),)),
-            **dict.fromkeys(["monotone_curves", "monotone_p_values", "monotone_bounds"], ((),)),
-            **dict.fromkeys(["exact_p_values", "exact_validity", "exact_uniformity"], ((),)),
-            **dict.fromkeys(["calibration", "bin_calibration"], fine_steps),
-        }
-
-    def prepare(self, setting: Setting) -> None:
-        self.score = setting.model.score
-
-    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> MondrianPredictor:
-        score = self.score(calibration.X)
-        bins = Bins.of(score, self.n_bins, self.binning)
-        return self.predictor(self, bins, self.tabulate(bins, score, calibration), rng)
-
-    def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
-        return bins.tabulate(score, calibration.time, calibration.event)

@@ -1,12 +1,12 @@
 """The built-in methods: a name, and where its class lives under `cpsval.methods`. Each is imported on first use."""
 
 METHODS = {
-    "mondrian_cps": "mondrian:MondrianMethod",
+    "mondrian_cps": "mondrian_plugin:MondrianMethod",
     "mondrian_events_only": "events_only:EventsOnlyMondrian",
     "csd": "csd:CSDMethod",
     "csd_ipot": "csd_ipot:CSDiPOTMethod",
-    "self_consistent_ipot": "self_consistent:SelfConsistentMethod",
-    "fixed_strata_ipot": "self_consistent:FixedStrataMethod",
+    "self_consistent_ipot": "self_consistent_plugin:SelfConsistentMethod",
+    "fixed_strata_ipot": "self_consistent_plugin:FixedStrataMethod",
     "uncalibrated": "uncalibrated:Uncalibrated",
     "kaplan_meier": "baselines:KaplanMeierMethod",
     "random_survival_forest": "baselines:RandomSurvivalForestMethod",

@@ -8,7 +8,8 @@ import numpy as np
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.compile import Floats
-from cpsval.methods.mondrian import Bins, MondrianMethod, conformal_p_value
+from cpsval.methods.mondrian import Bins, conformal_p_value
+from cpsval.methods.mondrian_plugin import MondrianMethod
 
 _HEAVY = [("heavy_censoring",)]
 

@@ -8,7 +8,8 @@ from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Tail
 from cpsval.kernels.compile import Floats
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian import Bins, MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian import Bins
+from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 _SMALL = [("small_calibration", "independent_censoring", "continuous_times")]
 

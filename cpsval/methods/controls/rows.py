@@ -7,7 +7,7 @@ import numpy as np
 from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.compile import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 
 class CalibratedOnTraining(MondrianMethod):

@@ -9,7 +9,7 @@ from cpsval.core.protocols import Claims, Sample, Tail
 from cpsval.kernels.compile import Floats
 from cpsval.methods.baselines import KaplanMeierMethod
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 
 class _AfterTheTie(MondrianPredictor):

@@ -6,7 +6,7 @@ import numpy as np
 
 from cpsval.core.protocols import Claims, Tail
 from cpsval.kernels.compile import Floats
-from cpsval.methods.mondrian import MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 _WOBBLE = 1e-3
 
