@@ -1,7 +1,8 @@
 """Statistical validation and benchmarking for conformal survival prediction."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from cpsval.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from cpsval import metrics as metrics
@@ -40,15 +41,7 @@ _HOMES = {
 }
 _SUBMODULES = ("metrics", "testing")
 __all__ = [*_HOMES, *_SUBMODULES]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _SUBMODULES:
-        return import_module(f"cpsval.{name}")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'cpsval' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"cpsval.{_HOMES[name]}"), name)
-    return globals()[name]
+__getattr__ = lazy_names(__name__, _HOMES, _SUBMODULES)
 
 
 def __dir__() -> list[str]:
