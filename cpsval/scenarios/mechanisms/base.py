@@ -104,4 +104,5 @@ def same_for_all(curve: Curves) -> Callable[[Floats], Curves]:
     return lambda X: SharedCurve(curve, X[..., 0].size)
 
 
-NEVER = same_for_all(SurvivalCurves([0.0], [[1.0]]))
+# Unchecked, since checking would run a kernel at import.
+NEVER = same_for_all(SurvivalCurves.trusted(np.zeros(1), np.ones((1, 1)), "linear"))
