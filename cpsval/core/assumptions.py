@@ -5,6 +5,8 @@ FACTS = {
     "heavy_censoring": "at least 45% of rows are censored",
     "independent_censoring": "censoring is independent of the event time and the covariates",
     "ignorable_censoring": "censoring is independent of the event time given the covariates",
+    "separate_censoring": "each row's censoring time is drawn apart from the other rows",
+    "tied_censoring": "nearly every calibration set has a censoring time that ties with an event time",
     "full_follow_up": "in every tenth of the risk range, at least a quarter of subjects would stay uncensored up to "
     "the time by which 95% have had the event",
     "continuous_times": "event times are continuous and finite",

@@ -51,8 +51,7 @@ _ALWAYS: Claims = {claim: [()] for claim in ("monotone_curves", "monotone_p_valu
 _SHARED_ERROR: tuple[str, ...] = ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring")
 _CONDITIONAL = [(*_SHARED_ERROR, "large_calibration", "full_follow_up")]
 # Uncensored scores are exchangeable whatever the model, unless its curves end and so censor them.
-# Type II censoring is ignorable, but ties the rows together. It alone has no true censoring model.
-_EXACT = [(*_SHARED_ERROR, "true_censoring_model"), ("no_censoring", "smooth_model")]
+_EXACT = [(*_SHARED_ERROR, "separate_censoring"), ("no_censoring", "smooth_model")]
 _MARGINAL = [*_CONDITIONAL, (*LARGE_AND_SMOOTH, "no_censoring")]
 
 

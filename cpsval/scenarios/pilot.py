@@ -1,5 +1,6 @@
 """One large fixed sample of a law, from which rates, cut points and facts are read. No study's seed enters it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,10 @@ from cpsval.scenarios.laws.base import KnownLaw, Law
 
 _ROWS = 1 << 16
 _CELLS = 1 << 22
+_SETS = 64
+
+# From X and T. The last axis of T is one sample.
+CensoringDraw = Callable[[Floats, Floats, np.random.Generator], Floats]
 
 
 @dataclass(frozen=True)
@@ -47,3 +52,17 @@ class Pilot:
             np.mean(censoring_time[tenth] >= np.quantile(self.time[tenth], 0.95, method="inverted_cdf")) >= 0.25
             for tenth in np.array_split(np.argsort(self.location), 10)
         )
+
+    @np.errstate(over="ignore")
+    def has_tied_censoring(self, censor: CensoringDraw, rows: int) -> bool:
+        """The fact `tied_censoring`, for calibration sets of so many rows.
+
+        The sets are fresh: a mechanism that takes its times from the pilot ties with the pilot's own, and no others.
+        """
+        rng = np.random.default_rng(2)
+        for _ in range(_SETS):
+            X, time = self.law.draw((min(rows, len(self.time) // _SETS),), rng)
+            end = censor(X, time, rng)
+            if set(end[end < time].tolist()).isdisjoint(time[time <= end].tolist()):
+                return False
+        return True

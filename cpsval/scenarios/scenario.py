@@ -59,8 +59,10 @@ class Scenario:
         self.censored = Share(share, float(np.sqrt(share * (1 - share) / len(pilot.time))))
         holds = {
             "heavy_censoring": round(share, 3) >= 0.45,
+            "separate_censoring": self._censoring.separate,
+            "tied_censoring": pilot.has_tied_censoring(self._censoring.draw, spec.n_calibration),
             "full_follow_up": pilot.has_full_follow_up(censoring_time),
-            "true_censoring_model": spec.censoring_model.is_true() and self._censoring.exact,
+            "true_censoring_model": spec.censoring_model.is_true() and self._censoring.separate,
             "small_calibration": spec.n_calibration <= 50,
             "large_calibration": spec.n_calibration >= 1000,
         }
@@ -130,7 +132,7 @@ class Scenario:
     @property
     def true_censoring(self) -> Callable[[Floats], Curves] | None:
         """P(C > t | x). Type II censoring has none: it depends on the other rows."""
-        return self._censoring.curves if self._censoring.exact else None
+        return self._censoring.curves if self._censoring.separate else None
 
 
 def build_scenario(spec: ScenarioSpec, rng: np.random.Generator) -> Scenario:

@@ -71,6 +71,12 @@ def test_type_ii_stops_each_sample_at_its_own_event(build, rng):
         ({}, "no_censoring independent_censoring ignorable_censoring full_follow_up true_model", "heavy_censoring"),
         ({"censoring": "clayton", "rate": 0}, "no_censoring true_censoring_model", "tied_times"),
         ({"censoring": "type_ii"}, "independent_censoring heavy_censoring", "full_follow_up no_censoring"),
+        ({"censoring": "type_ii"}, "tied_censoring continuous_times", "separate_censoring"),
+        ({"censoring": "permutation", "censoring_model": "cox"}, "separate_censoring", "tied_censoring"),
+        ({"censoring": "administrative"}, "separate_censoring", "tied_censoring"),
+        ({"law": "discrete", "censoring": "exponential"}, "tied_times", "tied_censoring"),
+        ({"law": "discrete", "censoring": "permutation"}, "tied_censoring", ""),
+        ({"law": "discrete", "censoring": "permutation", "n_calibration": 3}, "tied_times", "tied_censoring"),
         ({"censoring": "exponential", "rate": 0.05}, "full_follow_up large_calibration", "small_calibration"),
         (
             {"censoring": "covariate", "n_calibration": 50},

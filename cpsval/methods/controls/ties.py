@@ -32,7 +32,7 @@ class CensoringsFirst:
     """Kaplan–Meier that lets censored rows leave before the events tied with them."""
 
     batched = True
-    breaks: ClassVar[Claims] = {"km_agreement": [("tied_times",)]}
+    breaks: ClassVar[Claims] = {"km_agreement": [("tied_censoring",)]}
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
         time = np.where(calibration.event, calibration.time, np.nextafter(calibration.time, 0))

@@ -12,7 +12,7 @@ from cpsval.core.grid_curves import SurvivalCurves
 from cpsval.core.parametric_curves import DerivedCurves, LogLocationScaleCurves, RescaledCurves
 from cpsval.kernels.compile import Floats, Ints
 from cpsval.scenarios.component import Component
-from cpsval.scenarios.pilot import Pilot
+from cpsval.scenarios.pilot import CensoringDraw, Pilot
 
 IGNORABLE = frozenset({"ignorable_censoring"})
 INDEPENDENT = IGNORABLE | {"independent_censoring"}
@@ -22,10 +22,10 @@ INDEPENDENT = IGNORABLE | {"independent_censoring"}
 class Censoring:
     """A mechanism fitted to one law."""
 
-    draw: Callable[[Floats, Floats, np.random.Generator], Floats]  # from X and T; the last axis of T is one sample
+    draw: CensoringDraw
     curves: Callable[[Floats], Curves]  # P(C > t | x)
     facts: frozenset[str]
-    exact: bool = True  # False where `curves` is only a large-sample limit
+    separate: bool = True  # False where C depends on the other rows, and `curves` is only a large-sample limit
 
     def rescaled(self, factor: float) -> "Censoring":
         def draw(X: Floats, time: Floats, rng: np.random.Generator) -> Floats:

@@ -110,7 +110,7 @@ class TypeII(Administrative):
             last = max(round((1 - rate) * rows), 1) - 1
             return np.minimum(np.partition(time, last)[..., last, None], latest).repeat(rows, axis=-1)
 
-        return Censoring(draw, unit.rescaled(solve_factor(pilot, unit, rate)).curves, INDEPENDENT, exact=False)
+        return Censoring(draw, unit.rescaled(solve_factor(pilot, unit, rate)).curves, INDEPENDENT, separate=False)
 
 
 class Permutation(FixedMechanism):
