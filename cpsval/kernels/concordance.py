@@ -33,7 +33,7 @@ def dense_ranks(ordered: Keys, order: Ints) -> tuple[NDArray[np.int32], int]:
 
 
 @kernel
-def count_by_rank(keys: Keys, ranks: Ints, depth: int) -> tuple[int, int, int]:
+def count_by_rank(keys: Keys, ranks: NDArray[np.int32], depth: int) -> tuple[int, int, int]:
     """The pairs in which the event has the higher rank, those in which the ranks tie, and all pairs.
 
     A binary tree counts the later rows under each node. Every path has `depth` steps, so no branch is mispredicted.
