@@ -7,14 +7,12 @@ from typing import Any
 import click
 import numpy as np
 from joblib import Parallel, delayed
-from rich.console import Console
-from rich.progress import track
 from scipy.stats import binomtest
 
-from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
+from cpsval.methods.mondrian_plugin import MondrianMethod
 from cpsval.study import load_study, run_study
 from cpsval.study.results import Check
-from simulations.papers.markdown import table
+from simulations.reporting import out_option, progress, table, write
 
 LOOSE_BUDGET = 0.05
 TOLERANCE = 0.005
@@ -24,8 +22,9 @@ STANDARD_CHECKS = 300  # more than the checks that share the budget in the stand
 SCENARIO = {"name": "independent-50", "censoring": "exponential", "rate": 0.5, "n_train": 1, "n_calibration": 300}
 
 
-class _PlantedPredictor(MondrianPredictor):
-    excess = 0.0
+class _PlantedPredictor:
+    def __init__(self, exact: Any, excess: float) -> None:
+        self.smoothed_p_value, self.excess = exact.smoothed_p_value, excess
 
     def p_value(self, X: Any, time: Any, tail: Any) -> Any:
         upper = self.smoothed_p_value(X, time)
@@ -36,16 +35,12 @@ class _PlantedPredictor(MondrianPredictor):
 class Planted(MondrianMethod):
     """Exactly uniform p-values, but for a known excess at a single level."""
 
-    predictor = _PlantedPredictor
-
     def __init__(self, excess: float = 0.0) -> None:
         super().__init__()
         self.excess = excess
 
     def fit(self, train: Any, calibration: Any, *, rng: np.random.Generator) -> Any:
-        predictor: Any = super().fit(train, calibration, rng=rng)
-        predictor.excess = self.excess
-        return predictor
+        return _PlantedPredictor(super().fit(train, calibration, rng=rng), self.excess)
 
 
 def _study(seed: int, name: str, excesses: tuple[float, ...], claims: list[str], budget: float) -> list[Check]:
@@ -108,15 +103,13 @@ An excess below the tolerance of {TOLERANCE} may rightly get either verdict.
 
 
 @click.command()
-@click.option("--out", type=Path, default="reports/error_rates", show_default=True)
+@out_option("error_rates")
 @click.option("--seeds", type=click.IntRange(1), default=400, show_default=True)
 @click.option("--jobs", default=-1, help="Worker processes.  [default: all cores]")
 def main(out: Path, seeds: int, jobs: int) -> None:
     """Measure false alarms, false `holds` and power."""
     runs = Parallel(jobs, return_as="generator")(delayed(one_seed)(seed) for seed in range(seeds))
-    text = report(list(track(runs, "Studies", total=seeds, console=Console(stderr=True))))
-    out.mkdir(parents=True, exist_ok=True)
-    (out / "error-rates.md").write_text(text, encoding="utf-8")
+    write(out / "error-rates.md", report(list(progress(runs, "Studies", seeds))))
 
 
 if __name__ == "__main__":

@@ -8,12 +8,11 @@ import click
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from rich.console import Console
-from rich.progress import track
 from scipy.optimize import brentq
 from scipy.special import expit, ndtri
 
 from cpsval import Curves, metrics
+from simulations.reporting import out_option, plus_minus, progress, table, write
 
 Floats = NDArray[np.float64]
 
@@ -62,7 +61,7 @@ def censoring_rate(share: float) -> float:
 def simulate(share: float, replicates: int, rng: np.random.Generator) -> list[dict[str, Any]]:
     """One record for each replicate and model. All models see the same data."""
     records, censoring = [], censoring_rate(share)
-    for _ in track(range(replicates), f"{share:.0%} censored", console=Console(stderr=True)):
+    for _ in progress(range(replicates), f"{share:.0%} censored"):
         X = rng.standard_normal((ROWS, COLUMNS))
         rate = np.exp(X[:, 0] / 2)
         # The first of two exponential times, and which of the two it is, are independent.
@@ -87,26 +86,25 @@ def summarise(records: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def markdown(summary: pd.DataFrame) -> str:
-    cells = summary.apply(lambda row: f"{row['mean']:.3f} ± {row['standard_error']:.3f}", axis=1).unstack()
+    cells = summary.apply(lambda row: plus_minus(row["mean"], row["standard_error"], 3), axis=1).unstack()
     wide = cells[[*TESTS, "Cal_ws × 1,000", "Null level × 1,000"]].reset_index()
-    lines = [list(wide.columns), ["---"] * wide.shape[1], *wide.to_numpy().tolist()]
-    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     replicates = summary["replicates"].iloc[0]
     legend = f"The first three columns of figures are rejection rates at {LEVEL:.0%}, in {replicates:,} replicates."
-    return f"# Size and power of the calibration tests\n\n{PROTOCOL}\n\n{legend}\n\n{table}\n"
+    return (
+        f"# Size and power of the calibration tests\n\n{PROTOCOL}\n\n{legend}\n\n{table(list(wide), wide.to_numpy())}\n"
+    )
 
 
 @click.command()
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="reports/metric_power")
+@out_option("metric_power")
 @click.option("--replicates", type=click.IntRange(2), default=2000, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(out: Path, replicates: int, seed: int) -> None:
     """Measure the size and power of D-calibration, the event-count test and Cal_ws."""
-    out.mkdir(parents=True, exist_ok=True)
     generators = zip(CENSORED, np.random.default_rng(seed).spawn(len(CENSORED)), strict=True)
     summary = summarise([record for share, rng in generators for record in simulate(share, replicates, rng)])
-    summary.to_csv(out / "rates.csv", float_format="%.5g")
-    (out / "summary.md").write_text(markdown(summary), encoding="utf-8")
+    write(out / "rates.csv", summary.to_csv(float_format="%.5g", lineterminator="\n"))
+    write(out / "summary.md", markdown(summary))
 
 
 if __name__ == "__main__":

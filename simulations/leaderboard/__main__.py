@@ -4,16 +4,15 @@ from pathlib import Path
 
 import click
 
-from cpsval.core.files import write_atomically
 from cpsval.study import Results, load_study, run_study
 from cpsval.study.spec import Study
 from simulations.leaderboard import tables
 from simulations.leaderboard.figure import draw_figure
 from simulations.leaderboard.standings import Standings
 from simulations.leaderboard.timing import ROWS, milliseconds
+from simulations.reporting import FOLDER, out_option, write
 
 STUDY = Path(__file__).parents[1] / "leaderboard.toml"
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 def write_report(study: Study, results: Results, out: Path) -> None:
@@ -42,17 +41,16 @@ def write_report(study: Study, results: Results, out: Path) -> None:
         f"{study.tolerance}, {verdicts.count('inconclusive')} are undecided and {verdicts.count('violated')} fail.\n"
         f"{failed}\n\n![Coverage and pinball loss in each scenario without dependent censoring](leaderboard.svg)\n"
     )
-    out.mkdir(parents=True, exist_ok=True)
     sections = [part.markdown() for part in (*summary, tables.every_scenario(standings))]
-    write_atomically(out / "leaderboard.md", "\n".join([opening, *sections]))
+    write(out / "leaderboard.md", "\n".join([opening, *sections]))
     latex = ["% Needs the packages booktabs and graphicx.\n", *(part.latex() for part in summary)]
-    write_atomically(out / "leaderboard.tex", "\n".join(latex))
+    write(out / "leaderboard.tex", "\n".join(latex))
     draw_figure(standings, out / "leaderboard.svg")
 
 
 @click.command()
-@click.option("--out", type=_FOLDER, default="reports/leaderboard", show_default=True, help="Where the report goes.")
-@click.option("--cache", type=_FOLDER, default="build/leaderboard", show_default=True, help="Where results.json goes.")
+@out_option("leaderboard")
+@click.option("--cache", type=FOLDER, default="build/leaderboard", show_default=True, help="Where results.json goes.")
 @click.option("--study", "source", type=click.Path(exists=True, dir_okay=False), default=STUDY, help="Another study.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: all cores]")
 def main(out: Path, cache: Path, source: str, jobs: int | None) -> None:
@@ -64,7 +62,6 @@ def main(out: Path, cache: Path, source: str, jobs: int | None) -> None:
     if raised := next((check for check in results.checks if check.failure), None):
         raise click.ClickException(f"{raised.method} raised in {raised.scenario}. See: cpsval report {cache}")
     write_report(study, results, out)
-    click.echo(f"Wrote {out / 'leaderboard.md'}")
     if results.exit_status == 1:
         raise click.ClickException("A claim failed. The report names it.")
 

@@ -7,7 +7,7 @@ from cpsval.study.results import Measured
 from cpsval.study.sweeps import BROKEN_COVERAGE
 from simulations.leaderboard.standings import Standings
 from simulations.leaderboard.timing import ROWS
-from simulations.papers.markdown import table
+from simulations.reporting import plus_minus, table
 
 LOSS_MARGIN = 0.5
 _LATEX = str.maketrans(
@@ -43,7 +43,7 @@ class Table:
 
 
 def _shown(value: Measured | None, digits: int, sign: str = "") -> str:
-    return "n/a" if value is None else f"{value.mean:{sign}.{digits}f} ± {value.error:.{digits}f}"
+    return "n/a" if value is None else plus_minus(value.mean, value.error, digits, sign)
 
 
 def _label(standings: Standings, method: str) -> str:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+from simulations.reporting import FOLDER
 
 
 @click.command()
-@click.option("--out", type=_FOLDER, help="Where the reports go.  [default: reports/papers, or build/papers-slice]")
-@click.option("--cache", type=_FOLDER, default="build/papers", show_default=True, help="Finished work, for resuming.")
+@click.option("--out", type=FOLDER, help="Where the reports go.  [default: reports/papers, or build/papers-slice]")
+@click.option("--cache", type=FOLDER, default="build/papers", show_default=True, help="Finished work, for resuming.")
 @click.option("--slice", "small", is_flag=True, help="Run every step on a small part, as a check.")
 def main(out: Path | None, cache: Path, small: bool) -> None:
     """Reproduce the Mondrian CPS paper and the CSD-iPOT comparison. Exits 1 if any fit failed."""
@@ -30,7 +30,6 @@ def main(out: Path | None, cache: Path, small: bool) -> None:
     scores = run_jobs("CSD-iPOT comparison", comparison.jobs(settings), cache)
     costs = run_jobs("Time and memory", comparison.cost_jobs(settings), cache)
     comparison_report.write_report(scores, costs, settings, out)
-    click.echo(f"Wrote {out / 'mondrian.md'} and {out / 'csd-ipot.md'}")
     if mondrian.failures or scores.failures or costs.failures:
         raise click.ClickException("Some fits failed. The reports list them.")
 

@@ -13,8 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from sksurv.ensemble import RandomSurvivalForest
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 
-from cpsval import Curves, SurvivalCurves, predict_curves
-from cpsval.methods.quantile_forest import QuantileForest
+from cpsval import Curves, QuantileForest, SurvivalCurves, predict_curves
 from simulations.papers.datasets import Cohort, load, split_rows
 
 GRID_POINTS = 100

@@ -9,24 +9,23 @@ from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 import numpy as np
 
 import cpsval
+from simulations.reporting import progress
 
 Arrays = dict[str, Any]
 
 _PACKAGE, _HERE = Path(cpsval.__file__).parent, Path(__file__).parent
-_SECONDS_BETWEEN_LINES = 10
 _LIBRARIES = ("lifelines", "numba", "numpy", "pandas", "scikit-learn", "scikit-survival", "scipy", "SurvSet")
 
 # All that an uncalibrated model runs on. Those fits are the slow ones, and survive a change to a method or a metric.
 MODEL_CODE = (
     *(_HERE / f"{name}.py" for name in ("base_models", "datasets", "flc_protocol")),
     *(_PACKAGE / f"methods/{name}.py" for name in ("adapters", "quantile_forest")),
-    *(_PACKAGE / f"core/{name}.py" for name in ("arrays", "curves", "grid_curves", "outcomes")),
+    *(_PACKAGE / f"core/{name}.py" for name in ("arrays", "curves", "errors", "grid_curves", "outcomes")),
     *(_PACKAGE / f"kernels/{name}.py" for name in ("compile", "grid_curves", "quantile_forest", "search")),
 )
 ALL_CODE = (
@@ -79,14 +78,11 @@ class Results:
 
 
 def run_jobs(title: str, jobs: Iterable[Job], folder: Path) -> Results:
-    results, queue, shown = Results(), list(jobs), monotonic()
-    for done, job in enumerate(queue, 1):
+    results = Results()
+    for job in progress(list(jobs), title):
         try:
             results.values[job.key] = job.result(folder)
         except Exception as error:
             results.failures[job.key] = f"{type(error).__name__}: {error}"
             print(f"{title}: {job.key} failed. {results.failures[job.key]}", file=sys.stderr)
-        if monotonic() - shown > _SECONDS_BETWEEN_LINES or done == len(queue):
-            print(f"{title}: {done:,} of {len(queue):,} done, {len(results.failures)} failed", file=sys.stderr)
-            shown = monotonic()
     return results

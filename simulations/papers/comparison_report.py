@@ -11,9 +11,10 @@ from simulations.papers.base_models import MODELS
 from simulations.papers.cache import Results
 from simulations.papers.comparison import ABLATIONS, CALIBRATORS, METRICS, PROTOCOLS, metrics_for
 from simulations.papers.datasets import LEAKS, load
-from simulations.papers.markdown import failures, table
+from simulations.papers.markdown import failures
 from simulations.papers.paired import contest
 from simulations.papers.settings import Settings
+from simulations.reporting import plus_minus, table, write
 
 # Wins / losses / ties of CSD-iPOT, in the order of METRICS.
 POSTER = {
@@ -71,7 +72,7 @@ def _ratios(ours: Any, theirs: Any, across: str = "data") -> list[str]:
     means = [scores[both].groupby(["data", "model"]).mean() for scores in (ours, theirs)]
     logs = np.log(means[0] / means[1]).groupby(across).mean()
     ratios = np.exp(logs.mean())
-    return [f"{ratio:.3f} ± {error:.3f}" for ratio, error in zip(ratios, ratios * logs.sem(), strict=True)]
+    return [plus_minus(ratio, error, 3) for ratio, error in zip(ratios, ratios * logs.sem(), strict=True)]
 
 
 def _margin_by(scores: Any, level: str, title: str, labels: dict[str, str]) -> str:
@@ -158,4 +159,4 @@ def write_report(results: Results, costs: Results, settings: Settings, folder: P
         "A score that does not exist on a split is left out of that pair's comparisons, on both sides.",
         _undefined(scores),
     ]
-    (folder / "csd-ipot.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+    write(folder / "csd-ipot.md", "\n\n".join(parts) + "\n")

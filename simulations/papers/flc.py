@@ -10,8 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 
-from cpsval import ConformalSurvival, MondrianCPS, kaplan_meier
-from cpsval.methods.quantile_forest import QuantileForest
+from cpsval import ConformalSurvival, MondrianCPS, QuantileForest, kaplan_meier
 from simulations.papers.cache import ALL_CODE, MODEL_CODE, Arrays, Job
 from simulations.papers.datasets import Cohort, split_rows
 from simulations.papers.flc_protocol import (

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from sksurv.ensemble import RandomSurvivalForest
 
-from cpsval import Curves, SurvivalCurves, predict_curves
-from cpsval.methods.quantile_forest import QuantileForest
+from cpsval import Curves, QuantileForest, SurvivalCurves, predict_curves
 from simulations.papers.datasets import Cohort, load, split_rows
 
 CONFIDENCES = (0.99, 0.95, 0.9)

@@ -13,8 +13,9 @@ from simulations.papers.datasets import Cohort
 from simulations.papers.flc import CENSORINGS
 from simulations.papers.flc_figures import draw_figures
 from simulations.papers.flc_protocol import CONFIDENCES, flc_split
-from simulations.papers.markdown import failures, mean_and_spread, table
+from simulations.papers.markdown import failures, mean_and_spread
 from simulations.papers.settings import Settings
+from simulations.reporting import table, write
 
 SYSTEMS = ("KME", "RSF", "QRF", "QRF, leaves of 20", "CPS", "CPS, events only", "Best", "SC-iPOT")
 # Training seconds, testing seconds, KS p-value.
@@ -89,8 +90,8 @@ def _bounds(systems: dict[str, list[Run]], level: int) -> str:
         bounds = np.array([seen["bounds"][:, level] for seen, _, _ in runs])
         errors = np.mean(np.array([truth for _, _, truth in runs]) < bounds, axis=1)
         ours = [
-            mean_and_spread(errors, ".4f"),
-            *(mean_and_spread(centre(bounds, axis=1), ".0f") for centre in (np.mean, np.median)),
+            mean_and_spread(errors, 4),
+            *(mean_and_spread(centre(bounds, axis=1), 0) for centre in (np.mean, np.median)),
         ]
         rows.append([name, *_beside(TABLE_2[name][level] if name in TABLE_2 else _NOT_IN_PAPER, ours)])
     return table(["System", "Error: paper", "ours", "Mean bound: paper", "ours", "Median bound: paper", "ours"], rows)
@@ -98,16 +99,14 @@ def _bounds(systems: dict[str, list[Run]], level: int) -> str:
 
 def _ranking(systems: dict[str, list[Run]]) -> str:
     def concordance(runs: list[Run], field: str) -> str:
-        return mean_and_spread(
-            [metrics.harrell_c(test.time, test.event, -seen[field]) for seen, test, _ in runs], ".4f"
-        )
+        return mean_and_spread([metrics.harrell_c(test.time, test.event, -seen[field]) for seen, test, _ in runs], 4)
 
     rows = []
     for name, runs in systems.items():
         times = np.array([seen["capped_median"] for seen, _, _ in runs])
         ours = [
             concordance(runs, "capped_median"),
-            *(mean_and_spread(centre(times, axis=1), ".0f") for centre in (np.mean, np.median)),
+            *(mean_and_spread(centre(times, axis=1), 0) for centre in (np.mean, np.median)),
         ]
         rows.append([name, *_beside(TABLE_3.get(name, _NOT_IN_PAPER), ours), concordance(runs, "restricted_mean")])
     header = [
@@ -158,4 +157,4 @@ def write_report(results: Results, settings: Settings, folder: Path) -> None:
         *(f"Figure {n}. {caption}.\n\n![{caption}](figure-{n}.png)" for n, caption in enumerate(captions, 1)),
         failures(results),
     ]
-    (folder / "mondrian.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+    write(folder / "mondrian.md", "\n\n".join(parts) + "\n")

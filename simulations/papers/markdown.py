@@ -1,24 +1,19 @@
-"""The pieces of a report."""
+"""The pieces of a report that only the reproductions need."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from simulations.papers.cache import Results
+from simulations.reporting import plus_minus
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
-
-
-def mean_and_spread(values: Any, form: str) -> str:
+def mean_and_spread(values: Any, decimals: int) -> str:
     """The mean ± its standard error, and the standard deviation in brackets."""
     if len(values) < 2:
-        return " ".join(f"{value:{form}}" for value in values) or "failed"
+        return " ".join(f"{value:.{decimals}f}" for value in values) or "failed"
     spread = np.std(values, ddof=1)
-    return f"{np.mean(values):{form}} ± {spread / np.sqrt(len(values)):{form}} ({spread:{form}})"
+    return f"{plus_minus(np.mean(values), spread / np.sqrt(len(values)), decimals)} ({spread:.{decimals}f})"
 
 
 def failures(*results: Results) -> str:

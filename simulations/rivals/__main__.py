@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from cpsval.core.files import write_atomically
-from simulations.papers.markdown import table
+from simulations.reporting import out_option, plus_minus, table, write
 from simulations.rivals.measure import RATES, SETS_PER_FIT, SHIFTS, Coverages, fitted_models, shifted_model
 
 References = dict[str, tuple[tuple[float, float], ...]]  # coverage and its Monte Carlo error, at each shift or rate
@@ -40,7 +39,7 @@ def compare(ours: Coverages, theirs: References, parameter: str, values: tuple[f
         for value, (coverage, error) in zip(values, references, strict=True):
             own = ours[method, value]
             gaps.append((own.mean - coverage) / hypot(own.error, error))
-            shown = f"{own.mean:.4f} ± {own.error:.4f}", f"{coverage:.4f} ± {error:.4f}", f"{gaps[-1]:+.1f}"
+            shown = plus_minus(own.mean, own.error, 4), plus_minus(coverage, error, 4), f"{gaps[-1]:+.1f}"
             rows.append([method, value, *shown])
     return table(["Method", parameter, "Coverage here", "Reference", "Difference in standard errors"], rows), gaps
 
@@ -53,7 +52,7 @@ def report(replicates: int, fits: int) -> tuple[str, bool]:
     searched = [
         [
             method,
-            *(f"{one.mean:.4f} ± {one.error:.4f}" for one in (fitted[f"{method}, default search", r] for r in RATES)),
+            *(plus_minus(one.mean, one.error, 4) for one in (fitted[f"{method}, default search", r] for r in RATES)),
         ]
         for method in PUBLISHED
     ]
@@ -94,15 +93,13 @@ grid is not recorded, so that cause is not confirmed for the first table, and it
 
 
 @click.command()
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="reports/rivals", show_default=True)
+@out_option("rivals")
 @click.option("--replicates", type=click.IntRange(2, 1024), default=1024, show_default=True, help="Table 1.")
 @click.option("--fits", type=click.IntRange(2, 100_000), default=100, show_default=True, help="Table 2.")
 def main(out: Path, replicates: int, fits: int) -> None:
     """Reproduce both tables. Exits 1 if a figure is more than three standard errors from its reference."""
     text, agrees = report(replicates, fits)
-    out.mkdir(parents=True, exist_ok=True)
-    write_atomically(out / "rivals.md", text)
-    click.echo(f"Wrote {out / 'rivals.md'}")
+    write(out / "rivals.md", text)
     if not agrees:
         raise click.ClickException("A figure differs from its reference. The report shows which.")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from simulations.papers.markdown import table
+from simulations.reporting import plus_minus, table
 from simulations.self_consistent.grids import GRIDS
 from simulations.self_consistent.measure import POPULATION, TRAINING, USUAL_SIZE
 from simulations.self_consistent.methods import OURS, RIVAL
@@ -19,7 +19,7 @@ def _by_replicate(rows: Any, method: str) -> Any:
 
 def _error_cells(rows: Any, method: str) -> list[str]:
     means = _by_replicate(rows, method)
-    return [f"{means[name].mean():.4f} ± {means[name].sem():.4f}" for name in ERRORS]
+    return [plus_minus(means[name].mean(), means[name].sem(), 4) for name in ERRORS]
 
 
 def _gain_cells(rows: Any) -> list[str]:
@@ -27,7 +27,7 @@ def _gain_cells(rows: Any) -> list[str]:
     rival, ours = _by_replicate(rows, RIVAL), _by_replicate(rows, OURS)
     gain = rival.mean() / ours.mean()
     error = (rival - gain * ours).sem() / ours.mean()
-    return [f"{gain[name]:.2f} ± {error[name]:.2f}" for name in ERRORS]
+    return [plus_minus(gain[name], error[name], 2) for name in ERRORS]
 
 
 def _comparison(rows: Any, keys: list[str]) -> str:

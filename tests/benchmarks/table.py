@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from importlib.metadata import distributions
 from pathlib import Path
 
+from simulations.reporting import table
+
 PACKAGES = (
     "cpsval",
     "numpy",
@@ -51,15 +53,11 @@ class Table:
                 "are censored; curves have 100 points. A row is recorded only if the two answers agree. "
                 "Whole commands are timed by the wall clock.",
                 "## Against peers",
-                _grid(columns, self.rivals),
+                table(columns, self.rivals),
                 "## Without a peer",
-                _grid(["Operation", "Size", "Time"], self.alone) + "\n",
+                table(["Operation", "Size", "Time"], self.alone) + "\n",
             ]
         )
-
-
-def _grid(columns, rows):
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in [columns, ["---"] * len(columns), *rows])
 
 
 def _amount(value, unit):
