@@ -5,7 +5,7 @@ import pytest
 from cpsval import InputError, kaplan_meier
 from cpsval.audit import cohort as cohort_module
 from cpsval.audit import covariates
-from tests.audit.cohorts import as_cohort, simulate
+from simulations.audit_rates.cohorts import as_cohort, simulate
 
 FRAME, RISK = simulate(400)
 TIME, EVENT, RNG = FRAME["time"], FRAME["event"], np.random.default_rng(1)

@@ -11,7 +11,7 @@ from cpsval.audit.results import AuditResults, CensoringTest, Estimate
 from cpsval.cli import main
 from cpsval.report.audit import render_markdown
 from cpsval.report.audit_files import save_audit
-from tests.audit.cohorts import simulate, true_curves
+from simulations.audit_rates.cohorts import simulate, true_curves
 
 FRAME, RISK = simulate(300)
 IDS = ["007", "7", "NA", "=1+1", "'=1+1", "-5", 'a,"b"', *(f"patient{row}" for row in range(293))]

@@ -12,7 +12,7 @@ from cpsval.audit.results import TITLES, CensoringTest, HeldOut, TwinScore
 from cpsval.audit.subjects import subject_tables
 from cpsval.audit.twin import RIGHT_MODEL
 from cpsval.study.results import Measured
-from tests.audit.cohorts import as_cohort, judged, simulate, true_curves
+from simulations.audit_rates.cohorts import as_cohort, judged, simulate, true_curves
 
 FRAME, RISK = simulate(2000)
 

@@ -4,7 +4,7 @@ import pytest
 
 from cpsval import InputError, SurvivalCurves
 from cpsval.audit.given_curves import read_curves
-from tests.audit.cohorts import as_cohort, simulate, true_curves
+from simulations.audit_rates.cohorts import as_cohort, simulate, true_curves
 
 FRAME, RISK = simulate(60)
 IDS, GRID = [f"{row:03}" for row in range(60)], [2.5, 10, 1500]
