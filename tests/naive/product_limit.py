@@ -1,6 +1,7 @@
 """Kaplan–Meier and Mondrian CPS straight from their definitions, in fractions."""
 
 from fractions import Fraction
+from itertools import pairwise
 from math import inf
 
 
@@ -26,7 +27,7 @@ def first_time(time, event, target, plus=0):
 
 def restricted_mean(time, event, horizon, plus=0):
     edges = sorted({0, horizon, *(t for t in time if t < horizon)})
-    return sum((b - a) * survival(time, event, a, plus) for a, b in zip(edges, edges[1:], strict=False))
+    return sum((b - a) * survival(time, event, a, plus) for a, b in pairwise(edges))
 
 
 def upper_p(time, event, t):
