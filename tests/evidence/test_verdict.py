@@ -91,3 +91,19 @@ def test_the_forecast_of_replicates_is_about_right(means):
     needed = judge(means, count=100).replicates_to_decide()
     assert judge(means, count=int(needed / 2)).verdict == "inconclusive"
     assert judge(means, count=int(needed * 1.3)).verdict != "inconclusive"
+
+
+def test_a_group_that_is_not_judged_still_takes_its_share_of_the_error_probability():
+    rare, common = (judge([[0.1, 0.5]] * 2, count=[count, 100_000]) for count in (50, 100_000))
+    assert rare.low.tolist() == common.low[1:].tolist()
+
+
+def test_a_two_sided_claim_holds_only_if_no_level_can_be_too_low():
+    judgement = judge([0.1, 0.48], two_sided=True, allowed=0.02, tolerance=0.02)
+    assert judgement.interval[0] < 0.02 < judgement.interval[1]
+    assert judgement.verdict == "inconclusive"
+
+
+def test_a_noisy_group_rules_out_holds_although_its_estimate_is_not_the_worst():
+    judgement = judge([[0.1, 0.5], [0.09, 0.499]], count=[100_000, 20_000], sd=np.array([[0.03], [0.25]]))
+    assert (judgement.worst[0], judgement.verdict) == (0, "inconclusive")
