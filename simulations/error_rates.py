@@ -36,7 +36,7 @@ class Planted(MondrianMethod):
     """Exactly uniform p-values, but for a known excess at a single level."""
 
     def __init__(self, excess: float = 0.0) -> None:
-        super().__init__()
+        super().__init__(n_bins=3)
         self.excess = excess
 
     def fit(self, train: Any, calibration: Any, *, rng: np.random.Generator) -> Any:
@@ -87,8 +87,8 @@ def report(runs: list[dict[str, list[Check]]]) -> str:
 
 Made by `python -m simulations.error_rates`. Each row repeats a whole study through the real runner, sequential
 stopping included, on the seeds 0 to {len(runs) - 1}. The method is Mondrian CPS with smoothed, and so exactly uniform,
-p-values, on 300 calibration and 200 test rows with 50% censoring. An excess is planted at the level {PLANTED_AT} alone.
-Brackets hold exact 95% binomial intervals.
+p-values, in 3 bins, on 300 calibration and 200 test rows with 50% censoring. An excess is planted at the level
+{PLANTED_AT} alone. Brackets hold exact 95% binomial intervals.
 
 ## Wrong verdicts, at a budget of {LOOSE_BUDGET:.0%}
 

@@ -36,8 +36,8 @@ class Bins:
     @classmethod
     def of(cls, score: Floats, n_bins: BinCount, binning: Binning) -> Self:
         rows = score.shape[-1]
-        # About 100 rows make a 99% bound possible; past 1,000 rows the bins grow too, so that the curves converge.
-        count = max(1, min(rows // 100, round(rows ** (2 / 3) / 10))) if n_bins == "auto" else min(n_bins, rows)
+        # Bins grow in number and in size, so that curves converge. Two or more hold enough rows for a 95% bound.
+        count = max(1, round(rows ** (2 / 3) / 10)) if n_bins == "auto" else min(n_bins, rows)
         earlier = np.arange(1, count)
         last_ranks = earlier * (rows // count) + np.minimum(earlier, rows % count) - 1
         ordered = np.sort(score) if count > 1 else score

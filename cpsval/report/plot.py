@@ -7,7 +7,7 @@ from typing import Literal
 # Beyond this many series in a plot, their looks repeat.
 MOST_SERIES = 6
 # The format of the results fixes the confidence of the measured bounds, and the coverage at which one is broken.
-CONFIDENCE, BROKEN_COVERAGE = 0.9, 0.89
+CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import log10
 
 from cpsval.report.index import Index, grouped
-from cpsval.report.plot import BROKEN_COVERAGE, CONFIDENCE, MOST_SERIES, Axis, Plot, Series
+from cpsval.report.plot import CONFIDENCE, MOST_SERIES, Axis, Plot, Series
 from cpsval.study.numbers import brief
-from cpsval.study.results import BreakingPoint, Check, Sweep
+from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Check, Sweep
 
 _LOG_SPAN = 30
 _COVERAGE = {"lower": "coverage", "upper": "upper_coverage"}

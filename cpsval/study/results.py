@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 FORMAT = 1
+BROKEN_COVERAGE = 0.89  # of a 90% bound
 
 Verdict = Literal["holds", "violated", "inconclusive", "not_applicable"]
 Expectation = Literal["holds", "violated"]

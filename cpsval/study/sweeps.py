@@ -7,10 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from cpsval.study.results import BreakingPoint, Measured, Sharpness, Sweep
+from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Measured, Sharpness, Sweep
 from cpsval.study.spec import MAX_ENTRIES, Entry, Study, Table
 
-BROKEN_COVERAGE = 0.89
 _COVERAGE_MEASURES: dict[Literal["lower", "upper"], str] = {"lower": "coverage", "upper": "upper_coverage"}
 
 

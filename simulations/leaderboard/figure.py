@@ -6,7 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from cpsval.study.sweeps import BROKEN_COVERAGE
+from cpsval.study.results import BROKEN_COVERAGE
 from simulations.leaderboard.standings import Standings
 
 _COVERS = {"marker": "o", "color": "#1f5fa8", "alpha": 0.45, "markeredgewidth": 0}

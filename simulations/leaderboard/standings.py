@@ -6,8 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from cpsval.study.results import Measured, Results
-from cpsval.study.sweeps import BROKEN_COVERAGE
+from cpsval.study.results import BROKEN_COVERAGE, Measured, Results
 
 DEPENDENT = "dependent censoring"
 _CLEAR = 3.0  # standard errors

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cpsval.study.results import Measured
-from cpsval.study.sweeps import BROKEN_COVERAGE
+from cpsval.study.results import BROKEN_COVERAGE, Measured
 from simulations.leaderboard.standings import Standings
 from simulations.leaderboard.timing import ROWS
 from simulations.reporting import plus_minus, table

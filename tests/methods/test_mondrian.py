@@ -45,8 +45,8 @@ def test_smoothing_is_seeded_at_fit_and_advances_across_calls():
     assert_allclose([first.min(), first.max()], [0.2, 0.8], atol=0.01)
 
 
-@pytest.mark.parametrize(("rows", "bins"), [(20, 1), (199, 1), (200, 2), (1000, 10), (8000, 40)])
-def test_automatic_bins_hold_at_least_a_hundred_rows(rows, bins):
+@pytest.mark.parametrize(("rows", "bins"), [(1, 1), (58, 1), (59, 2), (200, 3), (1000, 10), (8000, 40)])
+def test_automatic_bins_grow_in_number_and_in_size(rows, bins):
     score = np.arange(rows)
     assert len(set(MondrianCPS(binning="paper").fit(score, score, score >= 0).groups(score))) == bins
 

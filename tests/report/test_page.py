@@ -12,14 +12,13 @@ from cpsval.report.plot import Axis, Plot, Series
 from cpsval.report.study import render_html
 from cpsval.report.svg import draw, round_ticks
 from cpsval.report.sweeps import SweepView
-from cpsval.study import sweeps
 from cpsval.study.numbers import fixed, interval, measured
 from cpsval.study.results import Measured, Sweep
 from tests.report.examples import everything, lacking, raising, rate, results, sharpness
 
 
 def test_the_levels_drawn_are_those_that_were_measured():
-    assert (plot.CONFIDENCE, plot.BROKEN_COVERAGE) == (measuring.CONFIDENCE, sweeps.BROKEN_COVERAGE)
+    assert plot.CONFIDENCE == measuring.CONFIDENCE
 
 
 def test_every_state_of_a_check_has_its_own_symbol():
