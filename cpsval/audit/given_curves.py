@@ -19,6 +19,7 @@ from cpsval.kernels.compile import Bools, Floats, Ints
 # A rise this small is rounding, as in float32 or in the last printed digit.
 _ROUNDING = 1e-6
 _STEEP_FALL = 0.15
+_LAYOUT = 'Curves need a row per subject: save those of lifelines, which has a column each, as sf.T.rename_axis("id").'
 _AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
 
 
@@ -45,11 +46,15 @@ def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
 
 def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
     if cohort.ids is None:
-        raise InputError("Curves are joined to the data by id. Give --id with a column that both tables have.")
+        raise InputError(
+            f"Curves are joined to the data by id. Give --id with a column that both tables have. {_LAYOUT}"
+        )
     name = cohort.names["id"]
     table = Table.of(
         given, "curves", expected=[plain(name)], is_text=lambda other: plain(other) == plain(name), decimal=decimal
     )
+    if not table.matching([plain(name)]):
+        raise InputError(f"{table.source} has no column {name!r} to join the data on. {_LAYOUT}")
     id_column = table.find(name)
     ids = read_ids(table, id_column)
     columns, grid = _times(table, [column for column in range(len(table.names)) if column != id_column])

@@ -16,9 +16,10 @@ from cpsval.audit.crossfit import FOLDS, Fold, make_folds, predict
 from cpsval.audit.given_curves import read_curves
 from cpsval.audit.held_out import TOLERANCE, judge
 from cpsval.audit.results import AS_GIVEN, FINDINGS, TITLES, AuditResults, Data, HeldOut
-from cpsval.audit.subjects import subject_tables
+from cpsval.audit.subjects import subject_names, subject_tables
 from cpsval.audit.twin import twin_scores, twin_study
-from cpsval.core.arrays import check_count
+from cpsval.core.arrays import check_aligned, check_count, index_of
+from cpsval.core.curves import Curves, check_curves
 from cpsval.core.errors import check_choice
 from cpsval.core.seeds import generator
 from cpsval.study import load_study, run_study
@@ -27,11 +28,15 @@ from cpsval.study.results import Check, Verdict
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Audit:
-    """`bounds` and `curves` are pandas frames with a row per subject, from the method `results.written`."""
+    """`bounds` and `curves` are pandas frames with a row per subject, from the method `results.written`.
+
+    They have the index of the data if that was a frame, and otherwise `subjects`: the ids, or the row numbers.
+    """
 
     results: AuditResults
     bounds: Any
     curves: Any
+    subjects: Any
 
     def __repr__(self) -> str:
         results = self.results
@@ -74,6 +79,8 @@ def audit_cohort(
         exclude=_texts(exclude),
         keep=_texts(keep),
     )
+    if isinstance(curves, Curves) and index_of(data) is not None:
+        check_aligned(data=data, curves=check_curves(curves, cohort.time))
     given, notes = (None, []) if curves is None else read_curves(curves, cohort, decimal)
 
     folds: list[Fold] = []
@@ -99,7 +106,9 @@ def audit_cohort(
 
     written = method or recommendation.method
     on_progress(f"Tabulating each subject's curve: {TITLES[written]}", 0.9)
-    tables = subject_tables([predict(written, fold, cohort) for fold in folds], cohort, given)
+    subjects = subject_names(cohort)
+    index = subjects if index_of(data) is None else data.index
+    tables = subject_tables([predict(written, fold, cohort) for fold in folds], cohort, given, index)
     # The twin compares the methods. Its replicates are too few to hold one to a promise.
     described = [check.model_copy(update={"expected": None, "why": "", "note": ""}) for check in twin.checks]
     replaced: dict[str, Any] = {
@@ -115,7 +124,7 @@ def audit_cohort(
         recommendation=recommendation,
         written=written,
     )
-    return Audit(results, *tables)
+    return Audit(results, *tables, subjects)
 
 
 def _texts(given: Any) -> list[str]:

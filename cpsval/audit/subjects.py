@@ -14,8 +14,8 @@ from cpsval.kernels.compile import Floats
 _TIMES = 20
 
 
-def subject_tables(predictions: list[Prediction], cohort: Cohort, given: Curves | None) -> tuple[Any, Any]:
-    """Frames of the bounds and of the curves, in the order of the data, indexed by id or else by row number."""
+def subject_tables(predictions: list[Prediction], cohort: Cohort, given: Curves | None, index: Any) -> tuple[Any, Any]:
+    """Frames of the bounds and of the curves, in the order of the data."""
     end = min(prediction.end for prediction in predictions)
     times = _round_times(end) if given is None else given.grid
     bounds, survival = np.empty((len(cohort), 3)), np.empty((len(cohort), len(times)))
@@ -25,10 +25,14 @@ def subject_tables(predictions: list[Prediction], cohort: Cohort, given: Curves 
         later[later > prediction.end] = np.inf
         bounds[prediction.rows] = np.column_stack([prediction.lower_bound(), later])
         survival[prediction.rows] = prediction.curves.evaluate(times[None])
-    numbered = cohort.ids is None
-    index = pd.RangeIndex(1, len(cohort) + 1, name="row") if numbered else pd.Index(cohort.ids, name=cohort.names["id"])
     names = [f"lower_bound_{100 * CONFIDENCE:.0f}", "median", f"upper_bound_{100 * CONFIDENCE:.0f}"]
     return pd.DataFrame(bounds, index, names, copy=False), pd.DataFrame(survival, index, times, copy=False)
+
+
+def subject_names(cohort: Cohort) -> Any:
+    """The ids as text, or else the row numbers."""
+    numbered = cohort.ids is None
+    return pd.RangeIndex(1, len(cohort) + 1, name="row") if numbered else pd.Index(cohort.ids, name=cohort.names["id"])
 
 
 def _round_times(end: float) -> Floats:

@@ -121,6 +121,15 @@ class ConformalSurvival(BaseEstimator):
         except ZeroDivisionError:
             raise UndefinedError("Harrell's C is undefined: nobody in these rows outlives an event.") from None
 
+    def set_params(self, **params: Any) -> Self:
+        nested = any(name.startswith("estimator__") for name in params)
+        if nested and comes_from(params.get("estimator", self.estimator), "lifelines"):
+            raise InputError(
+                "A lifelines model has no set_params. Search over whole models instead: "
+                "{'estimator': [CoxPHFitter(penalizer=p) for p in (0, 0.1)]}."
+            )
+        return super().set_params(**params)
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "calibrator_")
 

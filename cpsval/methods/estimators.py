@@ -26,6 +26,7 @@ _TIME, _EVENT = "cpsval_time", "cpsval_event"
 # Below this, a covariate can equal the outcome by chance.
 _ROWS_TO_JUDGE_A_LEAK = 30
 _MAX_CATEGORIES = 10
+_STEPS_OUTSIDE = "make_pipeline(SimpleImputer(), ConformalSurvival(CoxPHFitter()))"
 
 
 def check_estimator(estimator: Any, *, fitted: bool) -> None:
@@ -34,6 +35,12 @@ def check_estimator(estimator: Any, *, fitted: bool) -> None:
         raise InputError(f"estimator is the class {inner.__name__}. Give an instance: {inner.__name__}().")
     if hasattr(inner, "predict_surv_df") and not fitted:
         raise InputError("A pycox-style estimator cannot be fitted here. Fit it on other rows, and pass prefit=True.")
+    if comes_from(inner, "lifelines") and inner is not estimator:
+        raise InputError(f"A lifelines model cannot be a step of a pipeline. Put the steps outside: {_STEPS_OUTSIDE}.")
+    if comes_from(inner, "lifelines") and not fitted and getattr(inner, "formula", None):
+        raise InputError(
+            "estimator was fitted with a formula, which a new fit would lose. Pass prefit=True, and other rows."
+        )
     regressor = comes_from(inner, "sklearn") and is_regressor(inner)
     if not (regressor or _knows_censoring(inner)):
         raise InputError(
@@ -51,6 +58,7 @@ def fit_copy(estimator: Any, X: Any, time: Floats, event: Bools, seed: int) -> A
     """A fitted copy of `estimator`. Any `random_state` that the user left at None is set from `seed`."""
     model = clone(estimator, safe=False)
     if comes_from(model, "lifelines"):
+        _refuse_text_and_gaps(X.drop(columns=getattr(model, "strata", None) or []))
         if is_parametric(model):
             # These models take the logarithm of time. Calibration still sees the times as they are.
             time = np.maximum(time, time.min(where=time > 0, initial=np.inf) / 2)
@@ -58,6 +66,15 @@ def fit_copy(estimator: Any, X: Any, time: Floats, event: Bools, seed: int) -> A
     unseeded = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
     model.set_params(**dict.fromkeys(unseeded, seed))
     return model.fit(X, structured_outcomes(time, event) if _knows_censoring(model) else time)
+
+
+def _refuse_text_and_gaps(X: Any) -> None:
+    for name, column in X.items():
+        if pd.to_numeric(column, errors="coerce").isna().any():
+            raise InputError(
+                f"X's column {name!r} holds text or missing values, which lifelines cannot fit. Encode and impute it "
+                f"first, as in {_STEPS_OUTSIDE}."
+            )
 
 
 def predict_score(model: Any, X: Any) -> Floats:

@@ -7,9 +7,9 @@ from cpsval.core.files import write_atomically
 from cpsval.report.junit import render_junit
 from cpsval.report.redaction import without_paths
 from cpsval.report.table import render_csv
-from cpsval.study.folder import REPORT_NAMES, claim_folder, read_stored
+from cpsval.study.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored
 from cpsval.study.results import Results
-from cpsval.study.storage import AUDIT_KEY, parse_results
+from cpsval.study.storage import parse_results
 
 __all__ = ["rewrite_report", "write_report"]
 
@@ -27,8 +27,7 @@ def write_report(results: Results, folder: str | Path) -> None:
 def rewrite_report(folder: str | Path) -> None:
     """Write the reports again from the `results.json` in `folder`."""
     folder = Path(folder)
-    read_stored(folder)  # refuses a wrong folder before the lock would create it
-    with claim_folder(folder):
-        stored = read_stored(folder)
-        kind = import_module("cpsval.audit.results").AuditResults if AUDIT_KEY in stored else Results
-        write_report(parse_results(stored, kind), folder)
+    audit = AUDIT_KEY in read_stored(folder)  # refuses a wrong folder before the lock would create it
+    with claim_folder(folder, audit=audit):
+        kind = import_module("cpsval.audit.results").AuditResults if audit else Results
+        write_report(parse_results(read_stored(folder), kind), folder)

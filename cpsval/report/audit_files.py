@@ -32,7 +32,7 @@ def claim_audit_folder(folder: Path, inputs: Iterable[Path] = ()) -> AbstractCon
     for path in inputs:
         if path.resolve() in [(folder / name).resolve() for name in _NAMES]:
             raise InputError(f"The audit would write over its own input, {path}. Choose another --out.")
-    return claim_folder(folder, _NAMES)
+    return claim_folder(folder, _NAMES, audit=True)
 
 
 def write_audit(audit: "Audit", folder: Path) -> None:
@@ -42,16 +42,17 @@ def write_audit(audit: "Audit", folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
     save_results(audit.results, folder)
     write_report(audit.results, folder)
-    ids = [_field(str(subject)) for subject in audit.bounds.index]
+    ids = [_field(str(subject)) for subject in (audit.subjects.name, *audit.subjects)]
     write_atomically(folder / BOUNDS_NAME, _as_csv(audit.bounds, ids, "%.10g"))
     write_atomically(folder / CURVES_NAME, _as_csv(audit.curves, ids, "%.5f"))
 
 
 def _as_csv(frame: Any, ids: list[str], number: str) -> str:
-    """One format for a whole row is several times faster than pandas' own writer."""
+    """One format for a whole row is several times faster than pandas' own writer. `ids` starts with their heading."""
+    heading, *ids = ids
     names = [name if isinstance(name, str) else f"{name:.15g}" for name in frame.columns]
     line, values = ",".join(["%s", *[number] * len(names)]) + "\n", frame.to_numpy()
-    parts = [",".join([_field(frame.index.name), *names]) + "\n"]
+    parts = [",".join([heading, *names]) + "\n"]
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         parts.append("".join([line % (id, *row) for id, row in zip(ids[rows], values[rows].tolist(), strict=True)]))

@@ -65,7 +65,7 @@ def sharpness_lines(results: Results) -> list[str]:
         rows = [row.measures for row in results.sharpness if row.method == method.name]
         for key in ("bound_ratio", "trivial_upper_bounds", "mean_p_value", "brier_score"):
             if values := sorted((row[key] for row in rows if key in row), key=lambda value: value.mean):
-                ends = " to ".join(measured(value) for value in (values[0], values[-1]))
-                lines.append(f"Sharpness of {method.name}. {MEASURES[key]}: {ends} across scenarios.")
+                ends = " to ".join(dict.fromkeys(measured(value) for value in (values[0], values[-1])))
+                lines.append(f"Sharpness of {method.name}. {MEASURES[key]}: {ends}.")
                 break
     return lines

@@ -12,11 +12,12 @@ from cpsval.core.errors import InputError
 
 RESULTS_NAME = "results.json"
 REPORT_NAMES = ("report.html", "summary.md", "checks.csv", "junit.xml")
+AUDIT_KEY = "data"  # only an audit's results have it
 _LOCK_NAME = ".cpsval.lock"
 
 
 @contextmanager
-def claim_folder(folder: Path, names: Iterable[str] = REPORT_NAMES) -> Iterator[None]:
+def claim_folder(folder: Path, names: Iterable[str] = REPORT_NAMES, *, audit: bool = False) -> Iterator[None]:
     """Create and lock `folder`, in order to write `results.json` and then the files in `names`."""
     lock = FileLock(folder / _LOCK_NAME, blocking=False)
     try:
@@ -28,8 +29,8 @@ def claim_folder(folder: Path, names: Iterable[str] = REPORT_NAMES) -> Iterator[
         raise InputError(f"The folder {folder} cannot be written to: {error.strerror}.") from None
     try:
         present = [name for name in (RESULTS_NAME, *names) if (folder / name).exists()]
-        if present and not _holds_results(folder):
-            raise InputError(f"{folder} holds {', '.join(present)}, which cpsval did not write. Choose another --out.")
+        if present:
+            _refuse_replacing(folder, present, audit)
         yield
     finally:
         lock.release()
@@ -49,8 +50,15 @@ def read_stored(folder: Path) -> dict[str, Any]:
     return stored
 
 
-def _holds_results(folder: Path) -> bool:
+def _refuse_replacing(folder: Path, present: list[str], audit: bool) -> None:
+    """Only earlier results of the same kind vouch for the files beside them."""
     try:
-        return bool(read_stored(folder))
+        holds_audit = AUDIT_KEY in read_stored(folder)
     except InputError:
-        return False
+        raise InputError(
+            f"{folder} holds {', '.join(present)}, which cpsval did not write. Choose another --out."
+        ) from None
+    if holds_audit != audit:
+        raise InputError(
+            f"{folder} holds the results of {'an audit' if holds_audit else 'a study'}. Choose another --out."
+        )

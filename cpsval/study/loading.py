@@ -45,6 +45,8 @@ def _built_in(name: str) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
+    if path.name.partition(":")[0].endswith(".py"):
+        raise InputError(f"{path} is no study. To check a method, use --method {path.name.partition(':')[0]}:Name.")
     if not path.is_file():
         raise InputError(f"There is no file {path}. {unknown_name('built-in study', str(path), BUILT_IN)}")
     try:
@@ -65,6 +67,10 @@ def _describe(problem: Any) -> str:
     if problem["type"] == "extra_forbidden":
         keys = _TABLES.get(place[0], Study).model_fields if len(place) > 1 else ["extends", *Study.model_fields]
         message = str(unknown_name("key", place[-1], ("sweep" if key == "member_of" else key for key in keys)))
+    elif problem["type"] == "tuple_type":
+        message = (
+            f"Give a list, or tables that each start with [[{place[-1]}]]." if place[-1] in _TABLES else "Give a list."
+        )
     elif problem["type"] in ("value_error", "missing"):
         message = problem["msg"].removeprefix("Value error, ")
     else:

@@ -49,8 +49,12 @@ class Plugin:
         except (Exception, SystemExit) as error:
             cause = error if isinstance(error, InputError) else describe_error(error)
             raise InputError(f"The method {self.use!r} cannot be loaded. {cause}") from error
-        if not callable(getattr(method, "fit", None)):
-            raise InputError(f"The method {self.use!r} has no fit(train, calibration, *, rng).")
+        try:
+            inspect.signature(method.fit).bind(None, None, rng=None)
+        except (AttributeError, TypeError) as error:
+            raise InputError(
+                f"The method {self.use!r} has no fit(self, train, calibration, *, rng): {error}."
+            ) from None
         return method
 
     def digest(self) -> str:

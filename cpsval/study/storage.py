@@ -10,10 +10,8 @@ from pydantic import ValidationError
 from cpsval import __version__
 from cpsval.core.errors import InputError
 from cpsval.core.files import write_atomically
-from cpsval.study.folder import RESULTS_NAME, read_stored
+from cpsval.study.folder import AUDIT_KEY, RESULTS_NAME, read_stored
 from cpsval.study.results import FORMAT, Results
-
-AUDIT_KEY = "data"  # only an audit's results have it
 
 Stored = TypeVar("Stored", bound=Results)
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from cpsval import InputError
+from cpsval import InputError, SurvivalCurves
 from cpsval.audit import audit_cohort
 from cpsval.audit.results import AuditResults, CensoringTest, Estimate
 from cpsval.cli import main
@@ -132,7 +132,7 @@ def test_a_saved_variant_gives_the_same_audit(tmp_path):
     text = frame.rename(columns=str.upper).iloc[:, ::-1].to_csv(sep=";", decimal=",", index=False)
     (tmp_path / "data.csv").write_text(f"Cohort;;;\n\n{text}\n", encoding="utf-8-sig")
     plain, saved = audit_cohort(frame), audit_cohort(tmp_path / "data.csv")
-    pd.testing.assert_frame_equal(plain.curves, saved.curves)
+    pd.testing.assert_frame_equal(plain.curves.set_axis(plain.subjects), saved.curves)
     assert plain.results.twin == saved.results.twin
 
 
@@ -141,3 +141,30 @@ def test_bad_options():
         audit_cohort(FRAME, method="csdipot")
     with pytest.raises(ImportError):
         from cpsval.audit import nothing  # noqa: F401
+
+
+def test_a_frame_gets_its_own_index_back_and_the_file_its_ids(tmp_path):
+    frame = FRAME.assign(id=range(1, 301)).sample(frac=1, random_state=0)
+    audit = audit_cohort(frame)
+    assert audit.bounds.index.equals(frame.index)
+    save_audit(audit, tmp_path)
+    assert pd.read_csv(tmp_path / "bounds.csv")["id"].tolist() == frame["id"].tolist()
+
+
+def test_curves_in_another_order_than_the_frame_are_refused():
+    shuffled = true_curves(RISK).to_frame(GRID).sample(frac=1, random_state=0)
+    with pytest.raises(InputError, match="different pandas indexes"):
+        audit_cohort(FRAME, curves=SurvivalCurves(GRID, shuffled))
+
+
+def test_curves_with_a_column_per_subject_say_how_to_save_them():
+    with pytest.raises(InputError, match=r"sf\.T\.rename_axis"):
+        audit_cohort(FRAME.assign(id=range(300)), curves=true_curves(RISK).to_frame(GRID).T)
+
+
+def test_an_audit_and_a_study_do_not_share_a_folder(gated, tmp_path):
+    assert "results of an audit" in run("validate", "quick", "--out", gated[0]).stderr
+    (tmp_path / "results.json").write_text('{"provenance": {"cpsval": "0.1.0"}}')
+    (tmp_path / "bounds.csv").write_text("mine")
+    assert "results of a study" in run("audit", gated[0].parent / "data.csv", "--out", tmp_path).stderr
+    assert (tmp_path / "bounds.csv").read_text() == "mine"

@@ -99,7 +99,9 @@ def test_a_subject_s_outcome_cannot_move_its_own_prediction(method, given):
     tables = []
     for cohort in map(as_cohort, (frame, changed)):
         folds = make_folds(cohort, curves if given else None, np.random.default_rng(0))
-        tables.append(pd.concat(subject_tables([predict(method, f, cohort) for f in folds], cohort, curves), axis=1))
+        tables.append(
+            pd.concat(subject_tables([predict(method, f, cohort) for f in folds], cohort, curves, None), axis=1)
+        )
     assert tables[0].iloc[0].equals(tables[1].iloc[0])
     assert tables[0].iloc[1:].equals(tables[1].iloc[1:]) == (given and method == "uncalibrated")
 

@@ -60,7 +60,7 @@ def test_saved_forms_give_the_same_curves(read, frame, options):
         (with_cell("id", "7"), "no curve for id '007'.*It has '7'"),
         (CURVES[:-2], r"no curve for id '058' \(2 of 60"),
         (pd.concat([CURVES, CURVES[:1].assign(id="x")]), "line 62: .*no such id"),
-        (CURVES.drop(columns="id"), "Unknown column 'id'"),
+        (CURVES.drop(columns="id"), "has no column 'id'"),
         (named("1", "10", "10.0"), "same time"),
         (named("-1", "10", "20"), "at least 0"),
         (named("a", "b", "c"), "fewer than two"),

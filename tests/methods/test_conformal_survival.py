@@ -183,3 +183,22 @@ def test_wrong_columns_and_a_failed_refit_give_no_predictions():
         model.fit(X, TIME)
     with pytest.raises(NotFittedError):
         model.predict(NEW)
+
+
+def test_a_regressor_tells_the_subjects_of_a_small_cohort_apart():
+    assert ConformalSurvival(Ridge()).fit(X, TIME, EVENT).score(X, TIME, EVENT) > 0.55
+
+
+def test_what_lifelines_cannot_do_is_refused_with_the_way_round():
+    frame = pd.DataFrame(np.asarray(X)).add_prefix("x")
+    with_formula = CoxPHFitter().fit(frame.assign(t=np.asarray(TIME), e=np.asarray(EVENT)), "t", "e", formula="x0")
+    for estimator, table, message in [
+        (CoxPHFitter(), frame.assign(site="a"), "column 'site' holds text"),
+        (CoxPHFitter(), frame.assign(age=np.nan), "column 'age' holds text or missing"),
+        (make_pipeline(SimpleImputer(), CoxPHFitter()), frame, "Put the steps outside"),
+        (with_formula, frame, "prefit=True"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            ConformalSurvival(estimator).fit(table, np.asarray(TIME), np.asarray(EVENT))
+    with pytest.raises(InputError, match="Search over whole models"):
+        ConformalSurvival(CoxPHFitter()).set_params(estimator__penalizer=0.1)
