@@ -41,6 +41,6 @@ CLAIMS = (
         rates=lambda trial: shares_by_level(transformed_times(trial), trial.batch.levels),
         two_sided=True,
         asymptotic=True,
-        default_assumptions=("independent_censoring", "large_calibration", "full_follow_up", "continuous_times"),
+        default_assumptions=("independent_censoring", "large_calibration", "full_follow_up"),
     ),
 )

@@ -75,7 +75,7 @@ class Candidate:
                 predictor = self._fit(train, calibration, replicate, rng)
             except (Exception, SystemExit) as error:
                 for answer in answers:
-                    _record(answer, error, affected)
+                    answer.errors.update(dict.fromkeys(affected, error))
                 continue
             fitting, after_fit = time.perf_counter() - started, rng.bit_generator.state
             for question, answer in zip(questions, answers, strict=True):
@@ -85,6 +85,7 @@ class Candidate:
                 _ask(question, predictor, replicate, answer, affected)
                 answer.seconds += fitting + time.perf_counter() - started
         for question, answer in zip(questions, answers, strict=True):
+            _note_if_missing(answer, size if self.batched else len(replicates))
             _refuse_bad_values(question, answer)
         return answers
 
@@ -92,7 +93,10 @@ class Candidate:
         self, train: Callable[[], Draw], calibration: Draw, replicate: int | None, rng: np.random.Generator
     ) -> Any:
         lazy_train = _LazySample(lambda: self.visible(train(), replicate))
-        return self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
+        predictor = self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
+        if predictor is None:
+            raise ContractBreach("fit must return a predictor, such as self, but returned None")
+        return predictor
 
     def visible(self, draw: Draw, replicate: int | None) -> Sample:
         """What this method may see of a draw."""
@@ -102,24 +106,20 @@ class Candidate:
 
 
 def _ask(question: Question, predictor: Any, replicate: int | None, answer: Answer, affected: Sequence[int]) -> None:
-    if answer.missing:
-        return
     try:
         if replicate is None:
             answer.values = np.ascontiguousarray(question.ask(predictor, None))
         else:
             answer.values[replicate] = question.ask(predictor, replicate)
-    except NotImplementedError:
-        answer.missing = question.output
     except (Exception, SystemExit) as error:
-        _record(answer, error, affected)
+        answer.errors.update(dict.fromkeys(affected, error))
 
 
-def _record(answer: Answer, error: BaseException, replicates: Sequence[int]) -> None:
-    if isinstance(error, MissingOutput):
-        answer.missing = str(error)
-    else:
-        answer.errors.update(dict.fromkeys(replicates, error))
+def _note_if_missing(answer: Answer, asked: int) -> None:
+    """An output that some fits offer and others lack is a failure, not a missing output."""
+    lacking = [error for error in answer.errors.values() if isinstance(error, MissingOutput)]
+    if len(lacking) == asked:
+        answer.missing, answer.errors = str(lacking[0]), {}
 
 
 def _refuse_bad_values(question: Question, answer: Answer) -> None:

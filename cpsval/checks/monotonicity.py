@@ -8,7 +8,7 @@ import numpy as np
 from cpsval.checks.batch import Batch
 from cpsval.checks.claim import Ask, Counterexample, SampleClaim, Trial, first_in_each_replicate
 from cpsval.checks.coverage import confidences
-from cpsval.checks.questions import AtTimes, Bounds, OnGrid, Question
+from cpsval.checks.questions import AtTimes, Bounds, MissingOutput, OnGrid, Question
 from cpsval.core.protocols import Tail
 from cpsval.kernels.compile import Floats
 
@@ -25,8 +25,10 @@ def _confidences(batch: Batch) -> Floats:
 
 
 def _p_values(tail: Tail) -> Ask:
+    """Each subject comes twice, which shows whether the p-values are randomised."""
+
     def ask(batch: Batch) -> Question:
-        X, times = batch.first_subjects(_SUBJECTS), _times(batch)
+        X, times = np.tile(batch.first_subjects(_SUBJECTS), (1, 2, 1)), _times(batch)
         return AtTimes("p_value", np.repeat(X, len(times), axis=1), np.tile(times, X.shape[:2]), tail)
 
     return ask
@@ -45,10 +47,15 @@ class _Series:
     falls: bool
     axis_name: str = "time"
     axis: Callable[[Batch], Floats] = _times
+    asked_twice: bool = False
 
     def counterexamples(self, trial: Trial) -> dict[int, Counterexample]:
         axis = self.axis(trial.batch)
         values = trial[self.ask].reshape(trial.batch.size, -1, len(axis))
+        if self.asked_twice:
+            values, again = np.hsplit(values, 2)
+            if not np.allclose(values, again, rtol=_RELATIVE_SLACK, atol=0):
+                raise MissingOutput("p-values that are not randomised")
         earlier, later = values[..., :-1], values[..., 1:]
         faults = later > earlier if self.falls else later < earlier
         faults[faults] = ~np.isclose(later[faults], earlier[faults], rtol=_RELATIVE_SLACK, atol=1e-15)
@@ -94,8 +101,8 @@ CLAIMS = (
         "monotone_p_values",
         "P-values are monotone",
         "The upper p-value never rises with time, and the lower one never falls.",
-        _Series("upper p-value", _p_values("upper"), True),
-        _Series("lower p-value", _p_values("lower"), False),
+        _Series("upper p-value", _p_values("upper"), True, asked_twice=True),
+        _Series("lower p-value", _p_values("lower"), False, asked_twice=True),
     ),
     _claim(
         "monotone_bounds",

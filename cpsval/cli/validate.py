@@ -71,14 +71,14 @@ def validate(
 
 
 def _print_outcome(results: "Results", out: Path, own_methods: bool) -> None:
-    from cpsval.study.explain import problems, sharpness_lines
+    from cpsval.study.explain import problems, sharpness_lines, unpromised_lines
 
     found = problems(results, str(out))
     for line in found[:_PROBLEMS_SHOWN]:
         click.echo(f"- {line}")
     if len(found) > _PROBLEMS_SHOWN:
         click.echo(f"- and {len(found) - _PROBLEMS_SHOWN} more in the report.")
-    for line in sharpness_lines(results) if own_methods else ():
+    for line in [*unpromised_lines(results), *sharpness_lines(results)] if own_methods else ():
         click.echo(line)
     outcomes = Counter(check.outcome for check in results.checks)
     click.echo(

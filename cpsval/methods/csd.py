@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -138,20 +138,20 @@ class CSDMethod:
 
     batched = True
     asymptotic = True
-    claims: ClassVar[Claims] = {
-        # Even uncensored, the sorting of crossed quantiles moves their coverage.
-        "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")],
-        "bin_calibration": [],
-        "subgroup_calibration": [],
-        "slab_calibration": [],
-        "monotone_curves": [()],
-        "monotone_bounds": [],
-        "keeps_harrell_c": [()],
-        "keeps_antolini_c": [],
-    }
 
     def __init__(self, n_levels: int = 19, repeats: int = 1000) -> None:
         self.levels, self.repeats = even_levels(n_levels), check_repeats(repeats)
+
+    @property
+    def claims(self) -> Claims:
+        # Even uncensored, sorting crossed quantiles moves their coverage. Between levels a curve is only a line.
+        has_every_twentieth = (len(self.levels) + 1) % 20 == 0
+        return {
+            "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")] * has_every_twentieth,
+            **dict.fromkeys(["monotone_curves", "keeps_harrell_c"], ((),)),
+            **dict.fromkeys(["bin_calibration", "subgroup_calibration", "slab_calibration"], ()),
+            **dict.fromkeys(["monotone_bounds", "keeps_antolini_c"], ()),
+        }
 
     def prepare(self, setting: Setting) -> None:
         self.model, self.marginal = setting.model, Marginal.of(setting.train.time, setting.train.event)

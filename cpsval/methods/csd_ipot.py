@@ -1,6 +1,6 @@
 """CSD-iPOT (Qi, Yu and Greiner, NeurIPS 2024)."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,8 +51,8 @@ def _mapped(curves: Curves, knots: Floats) -> Curves:
     return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
 
 
-_RIGHT_ALREADY = (*LARGE_AND_SMOOTH, "true_model", "ignorable_censoring")
-_CONDITIONAL = [_RIGHT_ALREADY, (*LARGE_AND_SMOOTH, "no_censoring", "shared_model_error")]
+# Each keeps its own error within 0.01, which is half the default asymptotic tolerance.
+_ENOUGH_REPEATS, _ENOUGH_LEVELS = 100, 99
 
 
 class CSDiPOTMethod:
@@ -60,19 +60,25 @@ class CSDiPOTMethod:
 
     batched = True
     asymptotic = True
-    claims: ClassVar[Claims] = {
-        "calibration": [_RIGHT_ALREADY, (*LARGE_AND_SMOOTH, "no_censoring")],
-        "bin_calibration": _CONDITIONAL,
-        "subgroup_calibration": _CONDITIONAL,
-        "slab_calibration": _CONDITIONAL,
-        "monotone_curves": [()],
-        "monotone_bounds": [()],
-        "keeps_harrell_c": [],
-        "keeps_antolini_c": [()],
-    }
 
     def __init__(self, n_levels: int = 19, repeats: int | None = None) -> None:
         self.calibrator = CSDiPOT(n_levels, repeats)
+
+    @property
+    def claims(self) -> Claims:
+        repeats, uncensored = self.calibrator.repeats, (*LARGE_AND_SMOOTH, "no_censoring")
+        # A censored row's copies follow the uniform law only to within 1/repeats.
+        censoring = "ignorable_censoring" if repeats is None or repeats >= _ENOUGH_REPEATS else "no_censoring"
+        right_already = (*LARGE_AND_SMOOTH, "true_model", censoring)
+        # The map is pinned at its own levels. Between them, a wrong model can be off by up to their spacing.
+        mends = self.calibrator.n_levels >= _ENOUGH_LEVELS
+        conditional = [right_already, *[(*uncensored, "shared_model_error")] * mends]
+        return {
+            "calibration": [right_already, *[uncensored] * mends],
+            **dict.fromkeys(["bin_calibration", "subgroup_calibration", "slab_calibration"], conditional),
+            **dict.fromkeys(["monotone_curves", "monotone_bounds", "keeps_antolini_c"], ((),)),
+            "keeps_harrell_c": [],
+        }
 
     def prepare(self, setting: Setting) -> None:
         self.model = setting.model

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from cpsval.checks.calibration import CURVES_AT_EVENT
+from cpsval.checks.batch import Batch
 from cpsval.checks.candidate import Answer, OutOfTime
 from cpsval.checks.conditional import own_groups
 from cpsval.checks.coverage import lower_bounds, upper_bounds
-from cpsval.checks.questions import ContractBreach
+from cpsval.checks.questions import ContractBreach, OnGrid, Question, SurvivalAtTimes
 from cpsval.checks.validity import lower_p_values, smoothed_p_values, upper_p_values
 from cpsval.core.protocols import Sample
 from cpsval.study.plugins import Plugin
 from cpsval.study.workbench import Site
 
-_OUTPUTS = (lower_bounds, upper_bounds, upper_p_values, lower_p_values, smoothed_p_values, *CURVES_AT_EVENT)
+_OUTPUTS = (lower_bounds, upper_bounds, upper_p_values, lower_p_values, smoothed_p_values)
 _REPLICATES = 2
 
 
@@ -30,13 +30,17 @@ def contract_breaches(name: str, plugin: Plugin, site: Site, deadline: float) ->
     runs: list[list[Answer]] = []
     for _ in range(2):
         batch = site.batch(0, _REPLICATES)
-        questions = [ask(batch) for ask in (*_OUTPUTS, own_groups)]
+        questions = [*(ask(batch) for ask in _OUTPUTS), *_survival_both_ways(batch), own_groups(batch)]
         try:
             runs.append(watched.answer(batch, batch.calibration, questions))
         except OutOfTime:
             return []
     if all(answer.missing == question.output for question, answer in zip(questions[:-1], runs[0], strict=False)):
         breaches.append("fit must return a predictor with lower_bound, upper_bound, p_value or survival")
+    matrix, each = runs[0][-3:-1]
+    answered = not any(answer.missing or answer.errors for answer in (matrix, each))
+    if answered and not np.allclose(matrix.values[..., 0], each.values, atol=1e-6):
+        breaches.append("survival and survival_at_each disagree at the same time")
     for question, one, other in zip(questions, *runs, strict=True):
         breaches += [str(error) for error in one.errors.values() if isinstance(error, ContractBreach)]
         if not one.errors and not other.errors and not np.allclose(one.values, other.values, rtol=1e-9, atol=1e-12):
@@ -45,6 +49,14 @@ def contract_breaches(name: str, plugin: Plugin, site: Site, deadline: float) ->
                 "Draw all randomness from the rng that fit receives"
             )
     return [f"{breach}." for breach in dict.fromkeys(breaches)]
+
+
+def _survival_both_ways(batch: Batch) -> list[Question]:
+    time = np.median(batch.calibration.time)
+    return [
+        OnGrid("survival", batch.X, np.array([time])),
+        SurvivalAtTimes("survival", batch.X, np.full(batch.true_time.shape, time)),
+    ]
 
 
 class _Watched:
@@ -66,6 +78,6 @@ class _Watched:
             result = function(*arguments, **options)
             if not all(map(np.array_equal, before, inputs)):
                 self._breaches.append(f"{name} changes its input arrays in place. Work on a copy")
-            return _Watched(result, "", self._breaches) if is_fit else result
+            return _Watched(result, "", self._breaches) if is_fit and result is not None else result
 
         return call

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from cpsval.checks import CLAIMS
+from cpsval.checks.claim import RateClaim
 from cpsval.core.assumptions import FACTS
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.protocols import NEEDS, Claims
 from cpsval.study.results import Expectation
 
-_DEFAULTS = {name: [claim.default_assumptions] for name, claim in CLAIMS.items() if claim.default_assumptions}
+_DEFAULTS = [name for name, claim in CLAIMS.items() if claim.default_assumptions]
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,13 @@ class Declarations:
         needs = _as_tuple(getattr(method, "needs", ()))
         for need in needs:
             check_choice("need", need, NEEDS)
+        asymptotic = bool(getattr(method, "asymptotic", False))
         return cls(
             description=(type(method).__doc__ or "").strip().partition("\n")[0],
-            claims=_normalised(stated) if stated else _DEFAULTS,
+            claims=_normalised(stated or _DEFAULTS, asymptotic),
             declared=bool(stated),
             control=control,
-            asymptotic=bool(getattr(method, "asymptotic", False)),
+            asymptotic=asymptotic,
             needs=needs,
         )
 
@@ -65,14 +67,19 @@ def _as_tuple(names: Any) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _normalised(stated: Any) -> Claims:
+def _usual_assumptions(name: str, asymptotic: bool) -> tuple[str, ...]:
+    usual = CLAIMS[name].default_assumptions or ("independent_censoring",)
+    in_the_limit = asymptotic and isinstance(CLAIMS[name], RateClaim)
+    return tuple(dict.fromkeys((*usual, "large_calibration", "full_follow_up"))) if in_the_limit else usual
+
+
+def _normalised(stated: Any, asymptotic: bool) -> Claims:
     """Claims come as names, or as a mapping to one fact, to facts that must all hold, or to alternatives."""
     claims: dict[str, list[tuple[str, ...]]] = {}
     try:
         for name in _as_tuple(stated):
             check_choice("claim", name, CLAIMS)
-            usual = CLAIMS[name].default_assumptions or ("independent_censoring",)
-            assumed = _as_tuple(stated[name]) if isinstance(stated, Mapping) else usual
+            assumed = _as_tuple(stated[name]) if isinstance(stated, Mapping) else _usual_assumptions(name, asymptotic)
             is_flat = assumed and all(isinstance(fact, str) for fact in assumed)
             claims[name] = [assumed] if is_flat else [_as_tuple(alternative) for alternative in assumed]
             for fact in (fact for alternative in claims[name] for fact in alternative):

@@ -1,6 +1,7 @@
 """Checks in plain sentences, for the terminal, test failures and reports."""
 
 import shlex
+from collections import defaultdict
 
 from cpsval.study.numbers import brief, fixed, interval, measured
 from cpsval.study.results import MEASURES, Check, Incident, Results
@@ -56,6 +57,18 @@ def worst_rate(check: Check) -> str:
         f"At level {brief(level)}{where} the rate is {fixed(level + gap, 3)}: {size} "
         f"{fixed(check.estimate)} {interval(check.interval)}."
     )
+
+
+def unpromised_lines(results: Results) -> list[str]:
+    """Violations that leave the exit status alone, but that an author should hear of."""
+    scenarios = defaultdict(list)
+    for check in results.checks:
+        if check.verdict == "violated" and check.outcome is None:
+            scenarios[check.method, check.claim].append(check.scenario)
+    return [
+        f"Not promised, and violated: {claim} of {method} in {', '.join(names)}."
+        for (method, claim), names in scenarios.items()
+    ]
 
 
 def sharpness_lines(results: Results) -> list[str]:

@@ -63,7 +63,7 @@ class Plan:
             raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
         self.checks = [check for pair in self.pairs for check in self._checks(*pair)]
         self._rate_checks = sum(isinstance(check.claim, RateClaim) for check in self.checks)
-        self._refuse_idle_controls()
+        self._refuse_idle_methods()
         self._refuse_unused_expectations()
 
     def standard(self, check: PlannedCheck) -> Standard:
@@ -110,13 +110,16 @@ class Plan:
                 limit = study.max_replicates if expected else described
             yield PlannedCheck(method.entry.name, entry.name, claim, kind, expected, why, required, limit)
 
-    def _refuse_idle_controls(self) -> None:
-        checked = {check.method for check in self.checks}
+    def _refuse_idle_methods(self) -> None:
+        """A control, or a user's method, that states claims and is held to none would pass without being tested."""
+        gated = {check.method for check in self.checks if check.expected}
         for name, method in self.methods.items():
-            if method.declarations.control and name not in checked:
+            stated = method.declarations
+            is_judged = stated.control or (stated.declared and not method.plugin.built_in)
+            if is_judged and method.entry.claims is None and any(stated.claims.values()) and name not in gated:
                 raise InputError(
-                    f"The negative control {name!r} would check nothing: none of its scenarios has the facts under "
-                    f"which its fault shows, {dict(method.declarations.claims)}."
+                    f"The study would check nothing that {name!r} claims: no scenario meets the assumptions in "
+                    f"{dict(stated.claims)}. Add one that does, or list the method's `claims` in the study."
                 )
 
     def _refuse_unused_expectations(self) -> None:

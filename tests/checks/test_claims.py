@@ -137,6 +137,26 @@ def test_the_batched_path_gives_what_the_public_class_gives():
     assert [check.band for check in run_one(Public, **keys).checks] == [check.band for check in batched.checks]
 
 
+@pytest.mark.parametrize(
+    ("options", "scenario", "expected"),
+    [
+        ({}, {"model": "overconfident"}, None),
+        ({"n_levels": 99}, {"model": "overconfident"}, "holds"),
+        ({"repeats": 10}, {"censoring": "exponential"}, None),
+        ({"repeats": 100}, {"censoring": "exponential"}, "holds"),
+    ],
+)
+def test_what_csd_ipot_promises_depends_on_its_options(options, scenario, expected):
+    planned = study([{"name": "csd_ipot", "options": options}], [{"name": "large", **scenario}], claims=["calibration"])
+    assert Plan(planned).checks[0].expected == expected
+
+
+def test_the_plugin_study_holds_curves_to_calibration_under_censoring_and_ties():
+    plan = Plan(with_methods(load_study("plugin"), ["tests.study.helpers:OrderStatistic"]))
+    gated = {check.scenario for check in plan.checks if (check.claim.name, check.expected) == ("calibration", "holds")}
+    assert gated == {"large-45", "large-ties"}
+
+
 def test_groups_that_are_too_small_to_judge_say_so():
     [check] = run_study(study(scenarios=[{**SMALL, "n_test": 3}], claims=["bin_uniformity"])).checks
     assert (check.verdict, check.note) == ("inconclusive", "No group has enough test rows. Raise n_test.")

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 from hypothesis import given
@@ -54,7 +55,7 @@ def test_many_bins_agree_with_their_twin(scores, binning):
     cps = cpsval.MondrianCPS(40, binning).fit(scores, np.ones(len(scores)), np.ones(len(scores)))
     asked = np.arange(-1, 62)
     twin = [naive.bin_of(scores, 40, binning == "exact", score) for score in asked]
-    assert_array_equal(np.diff(cps.groups(asked)) != 0, [a != b for a, b in zip(twin, twin[1:], strict=False)])
+    assert_array_equal(np.diff(cps.groups(asked)) != 0, [a != b for a, b in pairwise(twin)])
 
 
 @given(rows, st.integers(1, 6), binnings)

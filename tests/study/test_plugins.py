@@ -5,7 +5,7 @@ import pytest
 
 from cpsval import InputError
 from cpsval.study import run_study
-from cpsval.study.explain import problems
+from cpsval.study.explain import problems, unpromised_lines
 from cpsval.study.replay import replay
 from tests.study.helpers import CENSORED, SMALL, Fragile, OrderStatistic, TooLate, by_claim, run_one, study
 
@@ -47,7 +47,10 @@ def test_a_wrong_method_fails_and_says_by_how_much():
     ],
 )
 def test_declared_assumptions_decide_what_gates(claims, expected):
-    assert by_claim(run_one(variant(claims=claims), [DEPENDENT]))["lower_bound_coverage"].expected == expected
+    assert (
+        by_claim(run_one(variant(claims=claims), [SMALL, DEPENDENT]), "dependent")["lower_bound_coverage"].expected
+        == expected
+    )
 
 
 def test_a_declared_claim_without_its_output_fails():
@@ -72,6 +75,14 @@ def sorts_in_place(self, train, calibration, *, rng):
     ("attributes", "breach"),
     [
         ({"fit": lambda *_, rng: None}, "fit must return a predictor"),
+        ({"fit": lambda *_, rng: object()}, "fit must return a predictor with"),
+        (
+            {
+                "survival": lambda _, X, times: np.ones((len(X), len(times))),
+                "survival_at_each": lambda _, X, time: time * 0,
+            },
+            "survival and survival_at_each disagree",
+        ),
         ({"fit": sorts_in_place}, "fit changes its input"),
         ({"upper_bound": lambda _, X, confidence: X.fill(0) or np.ones(len(X))}, "upper_bound changes its input"),
         ({"upper_bound": lambda _, X, confidence: np.ones((len(X), 1))}, "shape (20, 1), where (20,)"),
@@ -153,15 +164,43 @@ def test_a_method_sees_fresh_training_rows_and_only_what_it_declares():
     assert "true censoring law" in by_claim(results)["lower_bound_coverage"].note
 
 
-def test_a_tail_that_is_not_implemented_is_not_applicable():
-    def p_value(self, X, time, tail):
-        if tail == "upper":
-            raise NotImplementedError
-        return np.ones(len(X))
+def declines(self, X, confidence):
+    if confidence > 0.8:
+        raise NotImplementedError
+    return np.zeros(len(X))
 
-    checks = by_claim(run_one(variant(p_value=p_value)))
-    verdicts = [checks[name].verdict for name in ("upper_validity", "lower_validity", "monotone_p_values")]
-    assert verdicts == ["not_applicable", "holds", "holds"]
+
+def sometimes_lacks_outputs(self, train, calibration, *, rng):
+    return OrderStatistic.fit(self, train, calibration, rng=rng) if calibration.time[0] < 2 else object()
+
+
+@pytest.mark.parametrize("attributes", [{"lower_bound": declines}, {"fit": sometimes_lacks_outputs}])
+def test_declining_some_calls_is_a_failure_and_not_a_missing_output(attributes):
+    assert by_claim(run_one(variant(**attributes)))["lower_bound_coverage"].outcome == "failed"
+
+
+def test_a_randomised_p_value_is_not_asked_to_be_monotone():
+    class Coin:
+        def fit(self, train, calibration, *, rng):
+            self.rng = rng
+            return self
+
+        def p_value(self, X, time, tail):
+            return self.rng.random(len(X))
+
+    results = run_one(Coin)
+    assert (by_claim(results)["monotone_p_values"].verdict, results.exit_status) == ("not_applicable", 0)
+
+
+def test_an_asymptotic_method_is_not_held_to_small_samples():
+    results = run_one(variant(asymptotic=True, shift=6))
+    assert (by_claim(results)["lower_bound_coverage"].verdict, results.exit_status) == ("violated", 0)
+    assert unpromised_lines(results) == ["Not promised, and violated: lower_bound_coverage of mine in small."]
+
+
+def test_a_method_whose_assumptions_no_scenario_meets_is_refused():
+    with pytest.raises(InputError, match="would check nothing that 'mine' claims"):
+        run_one(variant(claims={"lower_bound_coverage": "tied_times"}))
 
 
 def test_a_blunt_method_passes_and_shows_it():
