@@ -21,7 +21,7 @@ def _times(batch: Batch) -> Floats:
 
 
 def _confidences(batch: Batch) -> Floats:
-    return confidences(np.union1d(batch.levels, [0.1, 0.5]))[::-1].copy()
+    return confidences(np.union1d(batch.levels, np.arange(1, 20) / 20))[::-1].copy()
 
 
 def _p_values(tail: Tail) -> Ask:
