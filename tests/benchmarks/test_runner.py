@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from cpsval.report import write_report
-from cpsval.study import load_study, run_study
+from cpsval.study import load_results, load_study, run_study
 from cpsval.study.blocks import Schedule
 from cpsval.study.plan import Plan
 
@@ -113,7 +113,7 @@ def test_memory_is_flat(table, tmp_path):
         )
         return cpsval("validate", path, "--jobs", "1", "--out", tmp_path / "out")[1]
 
-    peak_bytes(100)  # compiling takes more memory than running
+    peak_bytes(20_000)  # compiling takes more memory than running
     sizes = peak_bytes(10_000_000), peak_bytes(1_000_000)
     table.record("Peak memory, 10 million replicates", "100 + 20 rows", "1 million", *sizes, None, unit="B")
 
@@ -146,16 +146,19 @@ def test_scheduler_cost(table):
     table.record_alone("Dask: a worker's time per block, for one fast method and claim", SIZE, working / blocks)
 
 
+# A child's peak memory starts from its parent's, so a small process stands between this one and the command.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run([sys.executable, "-m", "cpsval", *sys.argv[1:]], check=True, capture_output=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
+"""
+
+
 def cpsval(*arguments, **variables):
     """The wall time and the peak memory of a command."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "cpsval", *map(str, arguments)]
-    process = subprocess.Popen(
-        command, env=os.environ | variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - started, usage.ru_maxrss * 1024
+    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, arguments)], env=os.environ | variables)
+    return [float(number) for number in printed.split()]
 
 
 def test_commands(table, tmp_path):
@@ -165,8 +168,6 @@ def test_commands(table, tmp_path):
         seconds = cpsval(*quick, NUMBA_CACHE_DIR=str(tmp_path / "cache"))[0]
         table.record_alone(f"`cpsval validate quick`, {cache} compile cache", "all cores", seconds)
     table.record_alone("`cpsval validate standard`", "all cores", cpsval("validate", "--out", tmp_path / "standard")[0])
-    from cpsval.study import load_results
-
     results = load_results(tmp_path / "standard")
     table.record_alone(
         "Writing its report", "", seconds_each(lambda _: write_report(results, tmp_path / "standard"), 1)
