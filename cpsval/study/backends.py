@@ -14,7 +14,10 @@ MAX_JOBS = 1024
 _CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 30
 _IDLE_SECONDS = 60  # after which the workers of a killed run leave by themselves
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_WORKER_ENVIRONMENT = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",  # loky would take a worker's compiled kernels and fitted models for a leak
+}
 _TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
 
 Pending = Callable[[], str | None]  # waits for a task's result
@@ -44,7 +47,7 @@ def _processes(jobs: int | None) -> Iterator[Backend]:
 
     workers = loky.cpu_count() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS)
     pool = loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_leave_ctrl_c_to_parent
+        workers, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT, initializer=_leave_ctrl_c_to_parent
     )
     try:
         yield Backend(lambda task: pool.submit(run_task, task).result, workers, _TASKS_AHEAD * workers)
