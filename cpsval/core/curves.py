@@ -50,6 +50,11 @@ class Curves(ABC):
         return np.inf
 
     @property
+    def in_same_order(self) -> "Curves":
+        """The cheapest curves that rank the subjects as these do, at every time."""
+        return self
+
+    @property
     def survival(self) -> Floats:
         """The curves on `grid`, a row per subject."""
         return self.survival_at(self.grid)

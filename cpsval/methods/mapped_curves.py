@@ -49,6 +49,11 @@ class MappedCurves(RecalibratedCurves):
         super().__init__(base)
         self.knots, self.group = knots, group
 
+    @property
+    def in_same_order(self) -> Curves:
+        one_strictly_rising_map = len(self.knots) == 1 and (np.diff(self.knots) > 0).all()
+        return self.base.in_same_order if one_strictly_rising_map else self
+
     def evaluate(self, times: Floats) -> Floats:
         mapped = level_of(self.knots, self.group, self.base.evaluate(times))
         # Knots at 1 put mass at time 0, and none before it.

@@ -46,6 +46,7 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
         raise InputError(
             f"time and event make {pairs:,} pairs, past the limit of {MAX_PAIRS:,}. Score a random sample."
         )
+    curves = curves.in_same_order
     event_times, own = times[order[places]], curves.evaluate(times[:, None])[order[places], 0]
     if type(curves) is SurvivalCurves:
         linear = curves.interpolation == "linear"
