@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in local worker processes, or on a Dask cluster."""
 
+import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -46,8 +47,9 @@ def _processes(jobs: int | None) -> Iterator[Backend]:
     import loky
 
     workers = loky.cpu_count() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS)
+    leave_ctrl_c_to_parent = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # runs before any slow import
     pool = loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT, initializer=_leave_ctrl_c_to_parent
+        workers, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT, initializer=leave_ctrl_c_to_parent
     )
     try:
         yield Backend(lambda task: pool.submit(run_task, task).result, workers, _TASKS_AHEAD * workers)
@@ -55,12 +57,6 @@ def _processes(jobs: int | None) -> Iterator[Backend]:
         raise RunStopped("A worker process died: it was killed, ran out of memory, or a method crashed it.") from None
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _leave_ctrl_c_to_parent() -> None:
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _cluster(address: str) -> Iterator[Backend]:

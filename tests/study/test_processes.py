@@ -51,7 +51,9 @@ def free_address():
 def test_the_same_command_goes_on_after_a_kill(slow_study, tmp_path, how):
     path, checks = slow_study
     command = [sys.executable, "-m", "cpsval", "validate", path, "--out", tmp_path, "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as first:
+    # A job in a shell's background inherits an ignored Ctrl-C.
+    as_in_a_terminal = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **as_in_a_terminal) as first:
         assert "checks settled" in first.stderr.readline()
         os.killpg(first.pid, how)
         said = first.stderr.read()
