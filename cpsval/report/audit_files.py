@@ -42,14 +42,13 @@ def write_audit(audit: "Audit", folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
     save_results(audit.results, folder)
     write_report(audit.results, folder)
-    ids = [_field(str(subject)) for subject in (audit.subjects.name, *audit.subjects)]
-    write_atomically(folder / BOUNDS_NAME, _as_csv(audit.bounds, ids, "%.10g"))
-    write_atomically(folder / CURVES_NAME, _as_csv(audit.curves, ids, "%.5f"))
+    heading, ids = _field(audit.subjects.name), [_field(str(subject)) for subject in audit.subjects]
+    write_atomically(folder / BOUNDS_NAME, _as_csv(audit.bounds, heading, ids, "%.10g"))
+    write_atomically(folder / CURVES_NAME, _as_csv(audit.curves, heading, ids, "%.5f"))
 
 
-def _as_csv(frame: Any, ids: list[str], number: str) -> str:
-    """One format for a whole row is several times faster than pandas' own writer. `ids` starts with their heading."""
-    heading, *ids = ids
+def _as_csv(frame: Any, heading: str, ids: list[str], number: str) -> str:
+    """One format for a whole row is several times faster than pandas' own writer."""
     names = [name if isinstance(name, str) else f"{name:.15g}" for name in frame.columns]
     line, values = ",".join(["%s", *[number] * len(names)]) + "\n", frame.to_numpy()
     parts = [",".join([heading, *names]) + "\n"]

@@ -44,7 +44,7 @@ class Lane:
 
     def tasks(self, deadline: float) -> Iterator[Task]:
         site, blocks = self.plan.sites[self.name], self.schedule.round_from(self.done)
-        return (Task(site, start, size, self._assignments, deadline) for start, size in blocks if self._assignments)
+        return (Task(site, start, size, self._assignments, deadline) for start, size in blocks)
 
     def add(self, task: Task, seen: Observation) -> None:
         """Blocks must come in order: floating-point sums depend on it."""

@@ -99,7 +99,7 @@ class Plan:
             claim, (expected, why) = CLAIMS[name], declarations.expectation(name, scenario.facts)
             required = declarations.declared
             for expect in study.expect:
-                if name in expect.claims and entry.matches(expect.scenario) and method.entry.matches(expect.method):
+                if name in expect.claims and expect.covers(method.entry, entry):
                     expected, why, required = expect.verdict, expect.why, True
             kind: ClaimKind
             if isinstance(claim, SampleClaim):
@@ -123,13 +123,11 @@ class Plan:
                 )
 
     def _refuse_unused_expectations(self) -> None:
-        entries = {entry.name: entry for entry in self.study.scenarios}
         for number, expect in enumerate(self.study.expect, start=1):
             checked = {
                 check.claim.name
                 for check in self.checks
-                if entries[check.scenario].matches(expect.scenario)
-                and self.methods[check.method].entry.matches(expect.method)
+                if expect.covers(self.methods[check.method].entry, self.sites[check.scenario].entry)
             }
             for name in expect.claims:
                 if name not in checked:

@@ -83,6 +83,9 @@ class Expect(Table):
     verdict: Expectation
     why: str
 
+    def covers(self, method: MethodEntry, scenario: ScenarioEntry) -> bool:
+        return method.matches(self.method) and scenario.matches(self.scenario)
+
 
 class Study(Table):
     format: Literal[1] = 1
