@@ -9,7 +9,7 @@ from typing import Any
 from cpsval.study import Results, load_study, run_study
 from cpsval.study.explain import problems
 from cpsval.study.plan import with_methods
-from cpsval.study.storage import save_results
+from cpsval.study.store.results_file import save_results
 
 _PROBLEMS_SHOWN = 5
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cpsval.core.protocols import Sample, Setting
 from cpsval.scenarios import Scenario
-from cpsval.study.plugins import Plugin
+from cpsval.study.plugins.finding import Plugin
 from cpsval.study.results import Measured
 
 

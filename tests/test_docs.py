@@ -7,7 +7,7 @@ import pytest
 
 from cpsval.checks import CLAIMS
 from cpsval.core.assumptions import FACTS
-from cpsval.methods.registry import METHODS
+from cpsval.methods.registry import method_names
 from cpsval.study import load_study
 from cpsval.study.plan import Plan
 from cpsval.study.spec import Study
@@ -46,7 +46,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("claims.md", [*CLAIMS, *FACTS]), ("studies.md", [*Study.model_fields]), ("claims.md", METHODS)],
+    [("claims.md", [*CLAIMS, *FACTS]), ("studies.md", [*Study.model_fields]), ("claims.md", method_names())],
 )
 def test_every_name_is_documented(page, names):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")

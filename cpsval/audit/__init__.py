@@ -1,12 +1,7 @@
 """Auditing a cohort: can these predictions be trusted, and which method should recalibrate them?"""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from cpsval.core.lazy import lazy_names
-
-if TYPE_CHECKING:
-    from cpsval.audit.run import audit_cohort as audit_cohort
-
-__all__ = ["audit_cohort"]
-# Loaded on first use: a report needs only `results`, and no pandas.
-__getattr__ = lazy_names(__name__, {"audit_cohort": "run"})
+# The public names are listed in __init__.pyi. Each is imported on first use, so that
+# a report loads `results` alone, and no pandas.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,7 +4,6 @@ import numpy as np
 
 from cpsval.audit.results import (
     AS_GIVEN,
-    CONFIDENCE,
     TITLES,
     CensoringTest,
     HeldOut,
@@ -13,6 +12,7 @@ from cpsval.audit.results import (
     percent,
 )
 from cpsval.audit.twin import MAX_TWIN_CALIBRATION, RIGHT_MODEL
+from cpsval.core.defaults import CONFIDENCE
 from cpsval.study.results import Measured
 
 _LEAST_COVERAGE = CONFIDENCE - 0.05

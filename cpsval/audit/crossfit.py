@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cpsval.audit.cohort import Cohort
-from cpsval.audit.cox import MAX_FIT_ROWS, Cox
-from cpsval.audit.results import AS_GIVEN, CONFIDENCE
-from cpsval.core.curves import Curves
-from cpsval.kernels.compile import Floats, Ints
-from cpsval.methods.csd import CSD
-from cpsval.methods.csd_ipot import CSDiPOT
-from cpsval.methods.mondrian import MondrianCPS
-from cpsval.methods.self_consistent import SelfConsistentIPOT
+from cpsval.audit.reading.cohort import Cohort
+from cpsval.audit.results import AS_GIVEN
+from cpsval.core.cox import MAX_FIT_ROWS, CoxFit
+from cpsval.core.curves.base import Curves
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.calibrator import Predictions
+from cpsval.methods.registry import calibrator_class
 
 FOLDS = 10
 MAX_CALIBRATION_ROWS = 50_000
@@ -52,31 +51,25 @@ def make_folds(cohort: Cohort, given: Curves | None, rng: np.random.Generator) -
             continue
         train = np.concatenate(later[_CALIBRATING_FOLDS:])[:MAX_FIT_ROWS]
         calibration = np.concatenate(later[:_CALIBRATING_FOLDS])[:MAX_CALIBRATION_ROWS].copy()
-        yield _fold_of(Cox.fit(X[train], cohort.time[train], cohort.event[train]), X, rows, calibration, others)
+        yield _fold_of(CoxFit.fit(X[train], cohort.outcomes[train]), X, rows, calibration, others)
 
 
-def _fold_of(model: Cox, X: Floats, rows: Ints, calibration: Ints, others: Ints) -> Fold:
+def _fold_of(model: CoxFit, X: Floats, rows: Ints, calibration: Ints, others: Ints) -> Fold:
     return Fold(rows, calibration, others, lambda at: model.curves(X[at]), lambda at: -X[at] @ model.coefficients)
 
 
 def predict(method: str, fold: Fold, cohort: Cohort) -> Prediction:
     base = fold.curves(fold.rows)
-    return Prediction(
-        fold.rows, base if method == AS_GIVEN else _recalibrate(method, base, fold, cohort), base.follow_up
-    )
+    return Prediction(fold.rows, base if method == AS_GIVEN else _recalibrate(method, fold, cohort), base.follow_up)
 
 
-def _recalibrate(method: str, base: Curves, fold: Fold, cohort: Cohort) -> Curves:
-    seen, X = fold.calibration, cohort.covariates.X
-    outcomes = cohort.time[seen], cohort.event[seen]
-    if method == "mondrian_cps":
-        return MondrianCPS().fit(fold.score(seen), *outcomes).predict(fold.score(fold.rows))
-    if method == "csd_ipot":
-        return CSDiPOT().fit(fold.curves(seen), *outcomes).transform(base)
-    if method == "csd":
-        marginal = cohort.time[fold.others], cohort.event[fold.others]
-        return CSD().fit(fold.curves(seen), *outcomes, train=marginal).transform(base)
-    return SelfConsistentIPOT().fit(fold.curves(seen), *outcomes, X[seen]).transform(base, X[fold.rows])
+def _recalibrate(method: str, fold: Fold, cohort: Cohort) -> Curves:
+    def predictions(rows: Ints) -> Predictions:
+        return Predictions(lambda: fold.curves(rows), lambda: fold.score(rows), lambda: cohort.covariates.X[rows])
+
+    seen, outcomes = fold.calibration, cohort.outcomes
+    calibrator = calibrator_class(method)().calibrate(predictions(seen), outcomes[seen], outcomes[fold.others])
+    return calibrator.recalibrate(predictions(fold.rows))
 
 
 def mean_survival(curves: Curves, times: Floats) -> Floats:

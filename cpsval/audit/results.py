@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from cpsval.methods.registry import CALIBRATORS
 from cpsval.study.results import Measured, Record, Results
 
 Finding = Literal["consistent", "slightly_off", "miscalibrated", "too_few_events"]
@@ -14,14 +15,7 @@ FINDINGS = {
 }
 
 AS_GIVEN = "uncalibrated"
-TITLES = {
-    AS_GIVEN: "No recalibration",
-    "self_consistent_ipot": "Self-consistent iPOT",
-    "csd_ipot": "CSD-iPOT",
-    "csd": "CSD",
-    "mondrian_cps": "Mondrian CPS",
-}
-CONFIDENCE = 0.9  # of the bounds
+TITLES = {AS_GIVEN: "No recalibration"} | {name: entry.title for name, entry in CALIBRATORS.items()}
 LEVEL = 0.05  # of the calibration tests together, and of the test of censoring
 
 

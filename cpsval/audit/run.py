@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from cpsval.audit.advice import recommend
-from cpsval.audit.censoring import censoring_test
-from cpsval.audit.cohort import Cohort, open_data, read_cohort
-from cpsval.audit.cox import MAX_FIT_ROWS
 from cpsval.audit.crossfit import FOLDS, Fold, make_folds, predict
-from cpsval.audit.given_curves import read_curves
-from cpsval.audit.held_out import TOLERANCE, judge
+from cpsval.audit.diagnostics.censoring import censoring_test
+from cpsval.audit.diagnostics.held_out import TOLERANCE, judge
+from cpsval.audit.reading.cohort import Cohort, open_data, read_cohort
+from cpsval.audit.reading.given_curves import read_curves
 from cpsval.audit.results import AS_GIVEN, FINDINGS, TITLES, AuditResults, Data, HeldOut
 from cpsval.audit.subjects import subject_names, subject_tables
 from cpsval.audit.twin import twin_scores, twin_study
 from cpsval.core.arrays import check_aligned, check_count, index_of
-from cpsval.core.curves import Curves, check_curves
+from cpsval.core.cox import MAX_FIT_ROWS
+from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.errors import check_choice
 from cpsval.core.seeds import generator
 from cpsval.study import load_study, run_study
@@ -80,7 +80,7 @@ def audit_cohort(
         keep=_texts(keep),
     )
     if isinstance(curves, Curves) and index_of(data) is not None:
-        check_aligned(data=data, curves=check_curves(curves, cohort.time))
+        check_aligned(data=data, curves=check_curves(curves, cohort.outcomes.time))
     given, notes = (None, []) if curves is None else read_curves(curves, cohort, decimal)
 
     folds: list[Fold] = []
@@ -138,7 +138,7 @@ def _describe(cohort: Cohort, data: Any, curves: Any, notes: list[str]) -> Data:
 
     return Data(
         rows=len(cohort),
-        events=int(cohort.event.sum()),
+        events=int(cohort.outcomes.event.sum()),
         source=name(data),
         time=cohort.names["time"],
         event=cohort.names["event"],

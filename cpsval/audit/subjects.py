@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cpsval.audit.cohort import Cohort
 from cpsval.audit.crossfit import Prediction
-from cpsval.audit.results import CONFIDENCE
-from cpsval.core.curves import Curves
-from cpsval.kernels.compile import Floats
+from cpsval.audit.reading.cohort import Cohort
+from cpsval.core.curves.base import Curves
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.kernels.types import Floats
 
 _TIMES = 20
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from cpsval.audit.censoring import censoring_outcomes
-from cpsval.audit.cohort import Cohort
-from cpsval.audit.cox import Cox
+from cpsval.audit.diagnostics.censoring import dropouts
+from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import TITLES, TwinScore
+from cpsval.core.cox import CoxFit
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.scenarios.hazard_table import HazardTable
 from cpsval.scenarios.laws.base import linear
@@ -46,20 +46,23 @@ def twin_study(
     cohort: Cohort, rows: Ints, given_score: Floats | None, n_calibration: int, rng: np.random.Generator
 ) -> dict[str, Any]:
     """Cox models of the event and of censoring, fitted on `rows`, as a study. It holds no real subject's values."""
-    covariates, time, event = cohort.covariates, cohort.time[rows], cohort.event[rows]
+    covariates, outcomes = cohort.covariates, cohort.outcomes[rows]
     X, spans = covariates.X[rows], covariates.spans
     if given_score is not None and np.ptp(given_score):
         # The user's model may know things that the table does not hold.
         risk = np.log(-np.log(given_score.clip(1e-6, 1 - 1e-6)))
         X, spans = np.column_stack([X, (risk - risk.mean()) / (risk.std() or 1.0)]), [*spans, slice(-1, None)]
-    events, censoring = Cox.fit(X, time, event), Cox.fit(X, *censoring_outcomes(time, event))
+    events, censoring = CoxFit.fit(X, outcomes), CoxFit.fit(X, dropouts(outcomes))
     parts = (X[:, span] @ events.coefficients[span] for span in spans)
     strongest = max(parts, key=np.var, default=np.zeros(len(X)))
     scores = np.column_stack([X @ censoring.coefficients, strongest, X @ events.coefficients - strongest])
     truth = _table(events, [0.0, 1.0, 1.0])
     shared = {
         "law": {"name": "twin", "rows": _synthetic(scores, rng).tolist(), "names": _NAMES, **truth},
-        "censoring": {"name": "twin", **_table(censoring, [float(censoring.coefficients.any()), 0.0, 0.0], time.max())},
+        "censoring": {
+            "name": "twin",
+            **_table(censoring, [float(censoring.coefficients.any()), 0.0, 0.0], outcomes.time.max()),
+        },
         "n_train": min(len(rows), MAX_TWIN_CALIBRATION),
         "n_calibration": min(n_calibration, MAX_TWIN_CALIBRATION),
         "n_test": _TEST_ROWS,
@@ -77,7 +80,7 @@ def twin_study(
     }
 
 
-def _table(model: Cox, coefficients: list[float], end: float | None = None) -> dict[str, Any]:
+def _table(model: CoxFit, coefficients: list[float], end: float | None = None) -> dict[str, Any]:
     times = model.times if end is None else np.append(model.times[:-1], end)
     return {
         "coefficients": coefficients,

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from cpsval.checks.claim import RateClaim, SampleClaim
+from cpsval.checks.claims.base import RateClaim, SampleClaim
 
 _MODULES = (
     "product_bound",
@@ -17,5 +17,5 @@ _MODULES = (
 )
 
 CLAIMS: dict[str, RateClaim | SampleClaim] = {
-    claim.name: claim for module in _MODULES for claim in import_module(f"cpsval.checks.{module}").CLAIMS
+    claim.name: claim for module in _MODULES for claim in import_module(f"cpsval.checks.claims.{module}").CLAIMS
 }

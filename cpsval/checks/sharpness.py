@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cpsval.checks.batch import Batch
-from cpsval.checks.claim import Ask, Trial
-from cpsval.checks.questions import Attribute, Bounds, OnGrid, Question
-from cpsval.checks.validity import lower_p_values, upper_p_values
-from cpsval.kernels.compile import Floats
+from cpsval.checks.claims.validity import lower_p_values, upper_p_values
+from cpsval.checks.harness.batch import Batch
+from cpsval.checks.harness.queries import Attribute, Bounds, OnGrid, Question
+from cpsval.checks.harness.trial import Ask, Trial
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.kernels.types import Floats
 
-CONFIDENCE = 0.9
 _BRIER_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _PILOT_ROWS = 4096
 

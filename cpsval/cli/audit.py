@@ -29,7 +29,7 @@ def audit(data: Path, curves: Path | None, out: Path, **options: Any) -> None:
     DIR gets the report, and each subject's calibrated curve and bounds.
     """
     from cpsval.audit import audit_cohort
-    from cpsval.report.audit import terminal_lines
+    from cpsval.report.audit.page import terminal_lines
     from cpsval.report.audit_files import claim_audit_folder, write_audit
 
     with claim_audit_folder(out, inputs=[data, curves] if curves else [data]), progress_display() as show:

@@ -8,16 +8,15 @@ def listing() -> None:
     """List the names that a study can use."""
     from importlib.metadata import entry_points
     from inspect import getdoc
-    from pkgutil import resolve_name
 
     from cpsval.checks import CLAIMS
     from cpsval.core.assumptions import FACTS
-    from cpsval.methods.registry import METHODS
+    from cpsval.methods.registry import method_class, method_names
     from cpsval.scenarios import CENSORING_MODELS, LAWS, MECHANISMS, MODELS
     from cpsval.study.loading import BUILT_IN, load_study
-    from cpsval.study.plugins import ENTRY_POINT_GROUP
+    from cpsval.study.plugins.finding import ENTRY_POINT_GROUP
 
-    classes = {name: resolve_name(f"cpsval.methods.{place}") for name, place in METHODS.items()}
+    classes = {name: method_class(name) for name in method_names()}
     sections: dict[str, dict[str, object]] = {
         "Studies": {name: load_study(name).description for name in BUILT_IN},
         "Methods": {name: cls for name, cls in classes.items() if not hasattr(cls, "breaks")},

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from cpsval.study.runner import Progress
+    from cpsval.study.run.runner import Progress
 
 _SECONDS_BETWEEN_LINES = 5.0
 

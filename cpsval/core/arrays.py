@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cpsval.core.errors import InputError
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 
 MAX_ROWS = 200_000_000
 MAX_CELLS = 2_000_000_000

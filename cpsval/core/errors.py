@@ -31,4 +31,6 @@ def check_choice(kind: str, name: str, known: Collection[str]) -> None:
 def check_fitted(model: object, attribute: str, arguments: str) -> None:
     """`attribute` is one that `fit(arguments)` sets."""
     if not hasattr(model, attribute):
-        raise InputError(f"This {type(model).__name__} is not fitted. Call fit({arguments}) first.")
+        from cpsval.core.unfitted import UnfittedError
+
+        raise UnfittedError(f"This {type(model).__name__} is not fitted. Call fit({arguments}) first.")

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.outcomes import check_outcomes
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
-from cpsval.kernels.compile import Floats
 from cpsval.kernels.product_limit import event_table
+from cpsval.kernels.types import Floats
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -69,4 +69,11 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike, conformal: bool = False) -> 
 
     With `conformal=True` one more row is at risk throughout, so the curve never reaches 0.
     """
-    return KaplanMeier(ProductLimit.by_row(*check_outcomes(time, event), plus_one=bool(conformal)), bool(conformal))
+    return KaplanMeier(ProductLimit.by_row(Outcomes.checked(time, event), plus_one=bool(conformal)), bool(conformal))
+
+
+def censoring_curve(outcomes: Outcomes) -> KaplanMeier:
+    """G(t) = P(C > t), the same for every subject."""
+    swapped = outcomes.censoring()
+    at_risk = swapped[swapped.time >= 0] if swapped.time.max() >= 0 else Outcomes(np.zeros(1), np.zeros(1, bool))
+    return KaplanMeier(ProductLimit.by_row(at_risk, plus_one=False), conformal=False)

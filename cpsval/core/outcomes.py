@@ -1,47 +1,119 @@
-"""The one validator of right-censored outcomes."""
+"""What was seen of each subject: the one type, and the one validator, of censored outcomes."""
 
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_times, as_vector, check_aligned, one_dimensional, refuse_rows
 from cpsval.core.errors import InputError
-from cpsval.kernels.compile import Bools, Floats
+from cpsval.kernels.types import Bools, Floats, Ints
 
 Train = tuple[ArrayLike, ArrayLike] | None
 
-_CODING = "Code events as 1 or True and censored rows as 0 or False; for another coding pass `event == event_value`."
+_EVENT_CODING = (
+    "Code events as 1 or True and censored rows as 0 or False; for another coding pass `event == event_value`."
+)
+_COMPETING_CODING = "Code competing events as 1 or True and all other rows as 0 or False, as in `status == 2`."
 
 
-def check_outcomes(time: ArrayLike, event: ArrayLike, **aligned: Any) -> tuple[Floats, Bools]:
-    """Finite times of at least 0 and boolean events, for at least one row.
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Each row leaves at `time`: by the event, by a competing event, or else censored.
 
-    `aligned` names further arguments that must describe the same subjects.
+    A row is at risk at u when entry < u ≤ time, and from time 0 on if there is no `entry`. Make these from a user's
+    arguments with `checked`. The constructor checks nothing, and its arrays may have a leading axis of replicates.
     """
-    times, events = as_times("time", time, finite=True), _as_events(event)
-    check_aligned(time=time, event=event, **aligned)
-    if not len(times):
-        raise InputError("time and event are empty. Give at least one row.")
-    return times, events
+
+    time: Floats
+    event: Bools
+    entry: Floats | None = None
+    competing: Bools | None = None
+
+    @classmethod
+    def checked(
+        cls,
+        time: ArrayLike,
+        event: ArrayLike,
+        entry: ArrayLike | None = None,
+        competing: ArrayLike | None = None,
+        **aligned: Any,
+    ) -> Self:
+        """At least one row, with finite times of at least 0. `aligned` names more arguments for the same subjects."""
+        times, events = as_times("time", time, finite=True), _as_flags("event", event, _EVENT_CODING)
+        entries = None if entry is None else as_times("entry", entry, finite=True)
+        others = None if competing is None else _as_flags("competing", competing, _COMPETING_CODING)
+        optional = {name: given for name, given in (("entry", entry), ("competing", competing)) if given is not None}
+        check_aligned(time=time, event=event, **optional, **aligned)
+        if not len(times):
+            raise InputError("time and event are empty. Give at least one row.")
+        if entries is not None:
+            mend = "A row must enter before its time, on the same clock. Remove rows that were never at risk."
+            refuse_rows("entry", entries, entries >= times, mend)
+        if others is not None:
+            refuse_rows("competing", others, others & events, "That row is an event too. Mark only the first to come.")
+        return cls(times, events, entries, others)
+
+    @classmethod
+    def checked_train(cls, train: Any) -> Self:
+        """From the argument `train=(time, event)`."""
+        if not isinstance(train, tuple | list) or len(train) != 2:
+            raise InputError("train is not a pair. Give train=(time, event), the outcomes of the training rows.")
+        try:
+            return cls.checked(*train)
+        except InputError as error:
+            raise InputError(f"In train: {error}") from None
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: Ints | Bools | slice | int | None) -> Self:
+        parts: list[Any] = [None if part is None else part[rows] for part in vars(self).values()]
+        return type(self)(*parts)
+
+    @property
+    def extras(self) -> tuple[str, ...]:
+        """Which of "entry" and "competing" these outcomes have."""
+        return tuple(name for name in ("entry", "competing") if getattr(self, name) is not None)
+
+    @property
+    def ended(self) -> Bools:
+        """Where an event of any cause was seen."""
+        return self.event if self.competing is None else self.event | self.competing
+
+    def censoring(self) -> "Outcomes":
+        """Being censored as the event, and every event as its censoring.
+
+        At a tie events come first, so they move to just before their time. One at time 0 gets a negative time: that
+        row was never at risk of being censored.
+        """
+        ended = self.ended
+        return Outcomes(np.where(ended, np.nextafter(self.time, -1.0), self.time), ~ended, self.entry)
+
+    def cut_at(self, end: float) -> Self:
+        """With follow-up stopped at `end`. A row that enters later is then never at risk."""
+        within = self.time <= end
+        competing = None if self.competing is None else self.competing & within
+        return replace(self, time=np.minimum(self.time, end), event=self.event & within, competing=competing)
+
+    def positive_time(self) -> Floats:
+        """The times, with 0 moved to half the smallest other one, for models of log time."""
+        return np.maximum(self.time, self.time.min(where=self.time > 0, initial=self.time.max() or 1.0) / 2)
+
+    def structured(self) -> Any:
+        """As scikit-survival takes them."""
+        fields = [("event", np.bool_), ("time", np.float64)]
+        return np.asarray(np.rec.fromarrays((self.event, self.time), dtype=fields))
 
 
-def check_train(train: Any) -> tuple[Floats, Bools]:
-    if not isinstance(train, tuple | list) or len(train) != 2:
-        raise InputError("train is not a pair. Give train=(time, event), the outcomes of the training rows.")
+def _as_flags(name: str, flags: ArrayLike, coding: str) -> Bools:
+    if getattr(flags, "dtype", None) == np.bool_ and not np.ma.is_masked(flags):
+        return np.ascontiguousarray(one_dimensional(name, np.asarray(flags)))
     try:
-        return check_outcomes(*train)
+        codes = as_vector(name, flags)
     except InputError as error:
-        raise InputError(f"In train: {error}") from None
-
-
-def _as_events(event: ArrayLike) -> Bools:
-    if getattr(event, "dtype", None) == np.bool_ and not np.ma.is_masked(event):
-        return np.ascontiguousarray(one_dimensional("event", np.asarray(event)))
-    try:
-        codes = as_vector("event", event)
-    except InputError as error:
-        raise InputError(f"{error} {_CODING}") from None
-    events = codes == 1
-    refuse_rows("event", codes, ~events & (codes != 0), _CODING)
-    return events
+        raise InputError(f"{error} {coding}") from None
+    marked = codes == 1
+    refuse_rows(name, codes, ~marked & (codes != 0), coding)
+    return marked

@@ -6,8 +6,8 @@ With R copies of each row and R → ∞, its distribution function is H(u) = mea
 import numpy as np
 
 from cpsval.kernels import pooled_scores as kernels
-from cpsval.kernels.compile import ROUNDING, Bools, Floats
 from cpsval.kernels.product_limit import pack
+from cpsval.kernels.types import ROUNDING, Bools, Floats
 
 MAX_REPEATS = 1_000_000
 _UNIFORM = np.array([0.0, 1.0])

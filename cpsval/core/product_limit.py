@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from cpsval.core.curves import Curves, check_horizon
+from cpsval.core.curves.base import Curves, check_horizon
+from cpsval.core.outcomes import Outcomes
 from cpsval.kernels import product_limit as kernels
-from cpsval.kernels.compile import Bools, Floats, Ints, Keys
+from cpsval.kernels.types import Floats, Ints, Keys
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,19 @@ class ProductLimit:
     survival: Floats
 
     @classmethod
-    def by_row(cls, time: Floats, event: Bools, *, plus_one: bool) -> Self:
+    def by_row(cls, outcomes: Outcomes, *, plus_one: bool) -> Self:
         """One stratum for a vector of outcomes, or one for each row of a matrix."""
-        keys = kernels.pack(time.reshape(-1), event.reshape(-1))
+        time = outcomes.time
+        keys = kernels.pack(time.reshape(-1), outcomes.event.reshape(-1))
         keys.reshape(time.shape).sort()
         starts = np.arange(0, len(keys) + 1, time.shape[-1], dtype=np.int64)
         return cls(keys, starts, kernels.survival_steps(keys, starts, int(plus_one)))
 
     @classmethod
-    def by_stratum(cls, time: Floats, event: Bools, stratum: Ints, n_strata: int, *, plus_one: bool) -> Self:
+    def by_stratum(cls, outcomes: Outcomes, stratum: Ints, n_strata: int, *, plus_one: bool) -> Self:
         """Strata numbered from 0 to `n_strata` − 1. An empty one has S = 1 throughout."""
-        keys, starts = kernels.pack_by_stratum(time.reshape(-1), event.reshape(-1), stratum.reshape(-1), n_strata)
+        time, event = outcomes.time.reshape(-1), outcomes.event.reshape(-1)
+        keys, starts = kernels.pack_by_stratum(time, event, stratum.reshape(-1), n_strata)
         crowded = np.flatnonzero(np.diff(starts) > 1)
         # NumPy's vectorised sort beats Numba's by more than this loop costs.
         for start, stop in zip(starts[crowded].tolist(), starts[crowded + 1].tolist(), strict=True):

@@ -6,8 +6,9 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from cpsval.core.curves import Curves
-from cpsval.kernels.compile import Bools, Floats
+from cpsval.core.curves.base import Curves
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Bools, Floats
 
 Tail = Literal["upper", "lower"]
 
@@ -29,6 +30,10 @@ class Sample:
     time: Floats
     event: Bools
     censoring_time: Floats | None = None  # only for a method that needs "censoring_times"
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return Outcomes(self.time, self.event)
 
 
 class SurvivalModel(Protocol):

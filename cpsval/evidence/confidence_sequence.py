@@ -8,7 +8,7 @@ therefore holds at all sample sizes at once, under any stopping rule. For y ≥ 
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 
 # Large stakes suit few replicates, and small ones many. The error probability is split evenly among them.
 _STAKES = 0.9 * 0.6 ** np.arange(18)

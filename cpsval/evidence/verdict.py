@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from cpsval.evidence.confidence_sequence import count_for_width, mean_interval
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 
 # A group is judged if at least this share of replicates has it. The interval covers every group, so choosing by the
 # data costs no validity.

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.grid_curves import locate
 from cpsval.kernels.search import count_below
+from cpsval.kernels.types import Floats
 
 
 @kernel

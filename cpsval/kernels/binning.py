@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats, Ints, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.search import count_below
+from cpsval.kernels.types import Floats, Ints
 
 # Up to here, comparing with every threshold vectorises and beats a binary search.
 FEW_THRESHOLDS = 32

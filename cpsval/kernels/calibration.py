@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, kernel
+from cpsval.kernels.compile import kernel
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
 
 # Cal_margin reads H at the nine inner deciles.
 DECILES = 9

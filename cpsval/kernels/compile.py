@@ -10,18 +10,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numpy as np
 from numba import njit
 from numba.extending import is_jitted
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
-Keys = NDArray[np.uint64]
-
-# Probabilities compare with this slack, so that rounding cannot move a curve that lands exactly on a level.
-ROUNDING = 16 * float(np.finfo(np.float64).eps)
+from cpsval.kernels.types import ROUNDING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -43,7 +35,7 @@ def _fingerprint(function: Callable[..., Any]) -> str:
         for value in function.__globals__.values()
         if is_jitted(value) and value.py_func.__module__ != function.__module__
     ]
-    parts = [_file_digest(__file__), _file_digest(function.__code__.co_filename), *imported]
+    parts = [_file_digest(__file__), repr(ROUNDING), _file_digest(function.__code__.co_filename), *imported]
     return sha256(" ".join(parts).encode()).hexdigest()[:10]
 
 

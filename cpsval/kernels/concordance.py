@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cpsval.kernels.compile import Floats, Ints, Keys, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.grid_curves import locate, read
 from cpsval.kernels.product_limit import ONE
+from cpsval.kernels.types import Floats, Ints, Keys
 
 SIGN = np.uint64(1 << 63)
 

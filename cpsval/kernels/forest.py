@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats, Ints, kernel
+from cpsval.kernels.compile import kernel
+from cpsval.kernels.types import Floats, Ints
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import ROUNDING, Floats, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.search import count_above, count_up_to
+from cpsval.kernels.types import ROUNDING, Floats
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import Bools, Floats, Ints, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.search import count_below
+from cpsval.kernels.types import Bools, Floats, Ints
 
 
 @kernel

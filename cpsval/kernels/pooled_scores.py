@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats, Keys, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.product_limit import ONE, time_of
 from cpsval.kernels.search import count_up_to
+from cpsval.kernels.types import Floats, Keys
 
 # Halving the values finds a typical answer soonest; halving their bits then ends any search within 64 more steps.
 PLAIN_HALVINGS = 40

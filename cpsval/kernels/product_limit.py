@@ -9,8 +9,9 @@ The largest results are allocated outside their kernels: NumPy, unlike Numba, as
 
 import numpy as np
 
-from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints, Keys, kernel
+from cpsval.kernels.compile import kernel
 from cpsval.kernels.search import count_above, count_below
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints, Keys
 
 ONE = np.uint64(1)
 # Rows are taken this many at a time, and longer runs of one key all at once.

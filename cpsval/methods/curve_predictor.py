@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cpsval.core.curves import Curves
-from cpsval.kernels.compile import Floats
+from cpsval.core.curves.base import Curves
+from cpsval.kernels.types import Floats
 
 
 class CurvePredictor:

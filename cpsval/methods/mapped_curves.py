@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from cpsval.core.arrays import check_count
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.pooled_scores import MAX_REPEATS
-from cpsval.kernels.compile import Floats, Ints
 from cpsval.kernels.level_maps import level_of, value_at
+from cpsval.kernels.types import Floats, Ints
 
 MAX_LEVELS = 10_000
 # What every asymptotic claim about scores needs.

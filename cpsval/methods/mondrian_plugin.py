@@ -4,9 +4,9 @@ import numpy as np
 
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
-from cpsval.kernels.compile import Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian import BinCount, Binning, Bins, check_binning, conformal_p_value
+from cpsval.methods.mondrian.calibrator import BinCount, Binning, Bins, check_binning, conformal_p_value
 
 
 class MondrianPredictor(CurvePredictor):
@@ -70,4 +70,4 @@ class MondrianMethod:
         return self.predictor(self, bins, self.tabulate(bins, score, calibration), rng)
 
     def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
-        return bins.tabulate(score, calibration.time, calibration.event)
+        return bins.tabulate(score, calibration.outcomes)

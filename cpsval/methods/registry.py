@@ -1,34 +1,70 @@
-"""The built-in methods: a name, and where its class lives under `cpsval.methods`. Each is imported on first use."""
+"""The built-in methods: a name, and where its class lives under `cpsval`. Each is imported on first use."""
 
-METHODS = {
-    "mondrian_cps": "mondrian_plugin:MondrianMethod",
-    "mondrian_events_only": "events_only:EventsOnlyMondrian",
-    "csd": "csd:CSDMethod",
-    "csd_ipot": "csd_ipot:CSDiPOTMethod",
-    "self_consistent_ipot": "self_consistent_plugin:SelfConsistentMethod",
-    "fixed_strata_ipot": "self_consistent_plugin:FixedStrataMethod",
-    "uncalibrated": "uncalibrated:Uncalibrated",
-    "kaplan_meier": "baselines:KaplanMeierMethod",
-    "random_survival_forest": "baselines:RandomSurvivalForestMethod",
-    "quantile_forest": "baselines:QuantileForestMethod",
-    "naive_cqr": "rivals.naive_cqr:NaiveCQR",
-    "candes": "rivals.candes:Candes",
-    "gui": "rivals.gui:Gui",
-    "sesia_svetnik": "rivals.sesia_svetnik:SesiaSvetnik",
-    "ipcw": "rivals.ipcw:IPCW",
-    "aipcw": "rivals.ipcw:AIPCW",
-    "no_plus_one": "controls.ranks:NoPlusOne",
-    "rank_off_by_one": "controls.ranks:RankOffByOne",
-    "lower_from_upper_curve": "controls.ranks:LowerFromUpperCurve",
-    "frozen_smoothing": "controls.ranks:FrozenSmoothing",
-    "ties_excluded": "controls.ties:TiesExcluded",
-    "censorings_first": "controls.ties:CensoringsFirst",
-    "censored_as_events": "controls.censoring:CensoredAsEvents",
-    "censored_dropped": "controls.censoring:CensoredDropped",
-    "censored_imputed": "controls.censoring:CensoredImputed",
-    "residual_scores": "controls.censoring:ResidualScores",
-    "calibrated_on_training": "controls.rows:CalibratedOnTraining",
-    "one_curve_for_all": "controls.rows:OneCurveForAll",
-    "misaligned_rows": "controls.rows:MisalignedRows",
-    "wobbling_outputs": "controls.wobble:WobblingOutputs",
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from cpsval.core.errors import check_choice
+
+if TYPE_CHECKING:
+    from cpsval.methods.calibrator import Calibrator
+
+
+class Registered(NamedTuple):
+    title: str
+    place: str
+
+
+# A line here offers a `Calibrator` to the wrapper, the audit and studies.
+CALIBRATORS = {
+    "self_consistent_ipot": Registered("Self-consistent iPOT", "methods.self_consistent.calibrator:SelfConsistentIPOT"),
+    "csd_ipot": Registered("CSD-iPOT", "methods.csd.ipot:CSDiPOT"),
+    "csd": Registered("CSD", "methods.csd.shifted_quantiles:CSD"),
+    "mondrian_cps": Registered("Mondrian CPS", "methods.mondrian.calibrator:MondrianCPS"),
 }
+
+# These follow the plug-in protocol, and run in studies only.
+PLUGINS = {
+    "mondrian_events_only": "methods.mondrian.events_only:EventsOnlyMondrian",
+    "fixed_strata_ipot": "methods.self_consistent.plugin:FixedStrataMethod",
+    "uncalibrated": "methods.baselines.uncalibrated:Uncalibrated",
+    "kaplan_meier": "methods.baselines:KaplanMeierMethod",
+    "random_survival_forest": "methods.baselines:RandomSurvivalForestMethod",
+    "quantile_forest": "methods.baselines:QuantileForestMethod",
+    "naive_cqr": "methods.rivals.naive_cqr:NaiveCQR",
+    "candes": "methods.rivals.candes:Candes",
+    "gui": "methods.rivals.gui:Gui",
+    "sesia_svetnik": "methods.rivals.sesia_svetnik:SesiaSvetnik",
+    "ipcw": "methods.rivals.ipcw:IPCW",
+    "aipcw": "methods.rivals.ipcw:AIPCW",
+    "no_plus_one": "methods.controls.ranks:NoPlusOne",
+    "rank_off_by_one": "methods.controls.ranks:RankOffByOne",
+    "lower_from_upper_curve": "methods.controls.ranks:LowerFromUpperCurve",
+    "frozen_smoothing": "methods.controls.ranks:FrozenSmoothing",
+    "ties_excluded": "methods.controls.ties:TiesExcluded",
+    "censorings_first": "methods.controls.ties:CensoringsFirst",
+    "censored_as_events": "methods.controls.censoring:CensoredAsEvents",
+    "censored_dropped": "methods.controls.censoring:CensoredDropped",
+    "censored_imputed": "methods.controls.censoring:CensoredImputed",
+    "residual_scores": "methods.controls.censoring:ResidualScores",
+    "calibrated_on_training": "methods.controls.rows:CalibratedOnTraining",
+    "one_curve_for_all": "methods.controls.rows:OneCurveForAll",
+    "misaligned_rows": "methods.controls.rows:MisalignedRows",
+    "wobbling_outputs": "methods.controls.wobble:WobblingOutputs",
+}
+
+
+def method_names() -> list[str]:
+    return [*CALIBRATORS, *PLUGINS]
+
+
+def calibrator_class(name: str) -> "type[Calibrator]":
+    check_choice("method", name, CALIBRATORS)
+    return resolve_name(f"cpsval.{CALIBRATORS[name].place}")
+
+
+def method_class(name: str) -> type:
+    """The class that follows the plug-in protocol."""
+    from cpsval.methods.calibrator_plugin import plugin_for
+
+    place = PLUGINS.get(name) or calibrator_class(name).plugin
+    return resolve_name(f"cpsval.{place}") if place else plugin_for(calibrator_class(name))

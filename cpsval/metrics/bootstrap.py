@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import check_aligned, check_confidence, check_count
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
-from cpsval.kernels.compile import Ints
+from cpsval.kernels.types import Ints
 from cpsval.metrics.calibration import cal_margin
 from cpsval.metrics.slab import SlabCalibration
 

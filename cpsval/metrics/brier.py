@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_times, refuse_rows
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError, UndefinedError
-from cpsval.core.grid_curves import SurvivalCurves
-from cpsval.core.outcomes import Train, check_train
+from cpsval.core.kaplan_meier import censoring_curve
+from cpsval.core.outcomes import Outcomes, Train
 from cpsval.kernels.brier import add_squared_errors, event_weights
-from cpsval.kernels.compile import Bools, Floats
-from cpsval.kernels.product_limit import ONE, event_table, pack, survival_steps
+from cpsval.kernels.types import Floats
 from cpsval.metrics.inputs import CELLS_PER_CHUNK, check_predictions
 
 
@@ -22,11 +22,13 @@ def brier_score(time: ArrayLike, event: ArrayLike, curves: Curves, times: ArrayL
     Events weigh 1/G(Y−) and survivors 1/G(t). The censoring curve G comes from `train=(time, event)`, or else from
     the scored rows. There is no score at a time where a weight is needed and G is 0.
     """
-    observed, events = check_predictions(time, event, curves)
+    outcomes = check_predictions(time, event, curves)
+    observed, events = outcomes.time, outcomes.event
     horizons, positions = np.unique(as_times("times", times, finite=True), return_inverse=True)
     if not len(horizons):
         raise InputError("times is empty. Give at least one time.")
-    steps, followed = _censoring_curve(*((observed, events) if train is None else check_train(train)))
+    censoring = censoring_curve(outcomes if train is None else Outcomes.checked_train(train))
+    steps, followed = censoring.times, np.append(1.0, censoring.survival)
     weight, sums = event_weights(observed, events, steps, followed), np.zeros((2, len(horizons)))
     for rows, survival in _tabulate(curves, horizons):
         add_squared_errors(observed[rows], weight[rows], survival, horizons, sums)
@@ -51,15 +53,6 @@ def integrated_brier_score(
     refuse_rows("times", horizons, np.diff(horizons, prepend=-1.0) <= 0, "They must rise strictly: use np.unique.")
     scores = brier_score(time, event, curves, horizons, train)
     return float(np.trapezoid(scores, horizons) / (horizons[-1] - horizons[0]))
-
-
-def _censoring_curve(time: Floats, event: Bools) -> tuple[Floats, Floats]:
-    """The censoring times, and G before the first and after each."""
-    keys = pack(time, event)
-    keys.sort()
-    keys ^= ONE  # swapping the roles after sorting leaves the events first at a tie
-    steps, followed = event_table(keys, survival_steps(keys, np.array([0, len(keys)]), 0))
-    return steps, np.append(1.0, followed)
 
 
 def _tabulate(curves: Curves, times: Floats) -> Iterator[tuple[slice, Floats]]:

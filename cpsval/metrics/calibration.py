@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from cpsval.core.arrays import check_count
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.calibration import DECILES, pooled_shares
-from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
 from cpsval.metrics.inputs import scores_of
 
 MAX_BINS = 10_000

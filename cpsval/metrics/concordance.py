@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_vector
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError, UndefinedError
-from cpsval.core.grid_curves import SurvivalCurves
-from cpsval.core.outcomes import check_outcomes
+from cpsval.core.outcomes import Outcomes
 from cpsval.kernels import concordance as kernels
-from cpsval.kernels.compile import ROUNDING, Floats, Ints, Keys
 from cpsval.kernels.product_limit import pack
+from cpsval.kernels.types import ROUNDING, Floats, Ints, Keys
 from cpsval.metrics.inputs import check_predictions
 
 MAX_PAIRS = 10**12
@@ -26,7 +26,8 @@ _GROUP = 48
 def harrell_c(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
     """The share of comparable pairs in which the earlier event has the higher `risk`, which may be ±∞."""
     risks = as_vector("risk", risk)
-    keys, order = _sort(pack(*check_outcomes(time, event, risk=risk)))
+    outcomes = Outcomes.checked(time, event, risk=risk)
+    keys, order = _sort(pack(outcomes.time, outcomes.event))
     ranks, highest = kernels.dense_ranks(*_sort(kernels.keys_of_floats(risks[order])))
     concordant, tied, pairs = kernels.count_by_rank(keys, ranks, highest.bit_length())
     return _share(2 * concordant + tied, pairs)
@@ -37,7 +38,8 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
 
     Time grows with the number of pairs, and memory with the number of rows.
     """
-    times, events = check_predictions(time, event, curves)
+    outcomes = check_predictions(time, event, curves)
+    times, events = outcomes.time, outcomes.event
     keys, order = _sort(pack(times, events))
     places = np.flatnonzero(events[order])
     first = np.searchsorted(keys, keys[places], side="right")

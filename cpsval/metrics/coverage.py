@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_vector
-from cpsval.core.outcomes import check_outcomes
+from cpsval.core.outcomes import Outcomes
 
 
 class CoverageBracket(NamedTuple):
@@ -20,6 +20,6 @@ def coverage_bracket(time: ArrayLike, event: ArrayLike, lower_bound: ArrayLike) 
     `lower_bound` is one per subject, or one for all. The two differ by the rows censored before their bound.
     """
     bounds = as_vector("lower_bound", lower_bound)
-    times, events = check_outcomes(time, event, lower_bound=lower_bound if np.ndim(lower_bound) else None)
-    reached = times >= bounds
-    return CoverageBracket(float(reached.mean()), float((reached | ~events).mean()))
+    outcomes = Outcomes.checked(time, event, lower_bound=lower_bound if np.ndim(lower_bound) else None)
+    reached = outcomes.time >= bounds
+    return CoverageBracket(float(reached.mean()), float((reached | ~outcomes.event).mean()))

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from cpsval.core.arrays import as_matrix, check_count
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.calibration import DECILES, decile_errors, worst_run
-from cpsval.kernels.compile import ROUNDING, Bools, Floats, Ints
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
 from cpsval.metrics.calibration import DECILE_LEVELS, margin_of_scores
 from cpsval.metrics.inputs import CELLS_PER_CHUNK, scores_of
 

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_times, refuse_rows
-from cpsval.core.curves import Curves, check_curves, extend_along_tail
+from cpsval.core.curves.base import Curves, check_curves, extend_along_tail
 from cpsval.core.errors import UndefinedError
-from cpsval.core.outcomes import Train, check_outcomes, check_train
+from cpsval.core.outcomes import Outcomes, Train
 from cpsval.core.product_limit import ProductLimit
-from cpsval.kernels.compile import Floats
 from cpsval.kernels.product_limit import pack, survival_steps
+from cpsval.kernels.types import Floats
 
 
 def finite_median(curves: Curves) -> Floats:
@@ -39,8 +39,9 @@ def mae_po(
     else:
         guesses = as_times("predicted", predicted)
         refuse_rows("predicted", guesses, np.isinf(guesses), "Pass the curves, or their finite_median.")
-    times, events = check_outcomes(time, event, predicted=predicted)
-    reference = ProductLimit.by_row(*((times, events) if train is None else check_train(train)), plus_one=False)
+    outcomes = Outcomes.checked(time, event, predicted=predicted)
+    times, events = outcomes.time, outcomes.event
+    reference = ProductLimit.by_row(outcomes if train is None else Outcomes.checked_train(train), plus_one=False)
     censored = np.flatnonzero(~events)
     targets, weights = times.copy(), np.ones(len(times))
     if len(censored):

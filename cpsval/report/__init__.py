@@ -4,19 +4,19 @@ from importlib import import_module
 from pathlib import Path
 
 from cpsval.core.files import write_atomically
-from cpsval.report.junit import render_junit
-from cpsval.report.redaction import without_paths
-from cpsval.report.table import render_csv
-from cpsval.study.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored
+from cpsval.report.formats.checks_csv import render_csv
+from cpsval.report.formats.junit import render_junit
+from cpsval.report.formats.redaction import without_paths
 from cpsval.study.results import Results
-from cpsval.study.storage import parse_results
+from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored
+from cpsval.study.store.results_file import parse_results
 
 __all__ = ["rewrite_report", "write_report"]
 
 
 def write_report(results: Results, folder: str | Path) -> None:
     """Write `report.html`, `summary.md`, `checks.csv` and `junit.xml`. The caller holds the folder's lock."""
-    pages = import_module("cpsval.report.audit" if hasattr(results, AUDIT_KEY) else "cpsval.report.study")
+    pages = import_module("cpsval.report.audit.page" if hasattr(results, AUDIT_KEY) else "cpsval.report.study.page")
     shown = without_paths(results)
     # Everything is rendered before anything is written, so that an error leaves the old files as a set.
     texts = [render(shown) for render in (pages.render_html, pages.render_markdown, render_csv, render_junit)]

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from cpsval.core.errors import InputError
 from cpsval.core.files import write_atomically
 from cpsval.report import write_report
-from cpsval.report.escaping import csv_cell
-from cpsval.study.folder import REPORT_NAMES, claim_folder
-from cpsval.study.storage import save_results
+from cpsval.report.formats.escaping import csv_cell
+from cpsval.study.store.folder import REPORT_NAMES, claim_folder
+from cpsval.study.store.results_file import save_results
 
 if TYPE_CHECKING:
     from cpsval.audit.run import Audit

@@ -5,8 +5,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cpsval.report.escaping import markdown_code, markdown_text, printable
-from cpsval.report.svg import draw, draw_spread
+from cpsval.report.formats.escaping import markdown_code, markdown_text, printable
+from cpsval.report.plots.svg import draw, draw_spread
 from cpsval.study import numbers
 
 HTML = Environment(

@@ -5,15 +5,13 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from cpsval.core.curves.grid import Interpolation
+from cpsval.core.curves.parametric import ProportionalHazardsCurves, hazard_curves
 from cpsval.core.errors import InputError
-from cpsval.core.grid_curves import Interpolation
-from cpsval.core.parametric_curves import ProportionalHazardsCurves
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import MAX_COVARIATES, Component
 
 MAX_KNOTS = 100_000
-# exp(−700) is still a positive float.
-_LARGEST_LOG_RISK = 700.0
 
 Knots = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=1, max_length=MAX_KNOTS)]
 
@@ -42,8 +40,3 @@ class HazardTable(Component):
             log_risk * power,
             linear=self.interpolation == "linear",
         )
-
-
-def hazard_curves(times: Floats, hazard: Floats, log_risk: Floats, *, linear: bool) -> ProportionalHazardsCurves:
-    risk = np.exp(np.clip(log_risk.reshape(-1), -_LARGEST_LOG_RISK, _LARGEST_LOG_RISK))
-    return ProportionalHazardsCurves(times, hazard, risk, linear)

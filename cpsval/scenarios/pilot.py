@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from cpsval.core.errors import InputError
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw, Law
 
 _ROWS = 1 << 16

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsval.core.arrays import check_size
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import Sample, SurvivalModel
-from cpsval.kernels.compile import Bools, Floats, Ints
+from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.scenarios.laws.base import KnownLaw
 from cpsval.scenarios.mechanisms.independent import NoCensoring
 from cpsval.scenarios.pilot import Pilot

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.scenarios.pilot import Pilot
 
 _LABELS = {0: ["any"], 1: ["low", "high"], 2: ["low", "middle", "high"]}

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from cpsval.core.errors import InputError, check_choice, unknown_name
-from cpsval.study.plugins import anchored
-from cpsval.study.spec import Expect, MethodEntry, ScenarioEntry, Study, Table
+from cpsval.study.plugins.finding import anchored
+from cpsval.study.spec import Expect, MethodEntry, ScenarioEntry, StrictModel, Study
 from cpsval.study.sweeps import expand_sweeps
 
 BUILT_IN = ("quick", "standard", "full", "plugin")
-_TABLES: dict[str, type[Table]] = {"methods": MethodEntry, "scenarios": ScenarioEntry, "expect": Expect}
+_TABLES: dict[str, type[StrictModel]] = {"methods": MethodEntry, "scenarios": ScenarioEntry, "expect": Expect}
 
 
 def load_study(source: str | Path | Mapping[str, Any], **overrides: Any) -> Study:

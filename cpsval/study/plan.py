@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from cpsval.checks import CLAIMS
-from cpsval.checks.claim import RateClaim, SampleClaim
+from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.core.errors import InputError
 from cpsval.evidence.verdict import Standard
 from cpsval.scenarios import Scenario
-from cpsval.study.declarations import Declarations
-from cpsval.study.plugins import Plugin, anchored
+from cpsval.study.plugins.declarations import Declarations
+from cpsval.study.plugins.finding import Plugin, anchored
 from cpsval.study.results import ClaimKind, Expectation
+from cpsval.study.run.scenario_handle import ScenarioHandle
 from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
-from cpsval.study.workbench import Site
 
 MAX_CHECKS = 200_000
 # Every-sample claims and sharpness get the study's minimum of replicates, but need no more than these.
@@ -50,8 +50,8 @@ class Plan:
             raise InputError("The study has no methods. Add [[methods]] to it, or pass --method.")
         self.study = study
         self.methods = {entry.name: _plan_method(entry, (given or {}).get(entry.name)) for entry in study.methods}
-        self.sites = {entry.name: Site.of(entry, study) for entry in study.scenarios}
-        self.scenarios = {name: site.scenario() for name, site in self.sites.items()}
+        self.handles = {entry.name: ScenarioHandle.of(entry, study) for entry in study.scenarios}
+        self.scenarios = {name: handle.scenario() for name, handle in self.handles.items()}
         self.sharpness_replicates = min(study.first_look, _ENOUGH_FOR_SHARPNESS)
         self.pairs = [
             (method, entry)
@@ -127,7 +127,7 @@ class Plan:
             checked = {
                 check.claim.name
                 for check in self.checks
-                if expect.covers(self.methods[check.method].entry, self.sites[check.scenario].entry)
+                if expect.covers(self.methods[check.method].entry, self.handles[check.scenario].entry)
             }
             for name in expect.claims:
                 if name not in checked:

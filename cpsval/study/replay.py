@@ -7,14 +7,15 @@ from traceback import format_exception
 
 import numpy as np
 
-from cpsval.checks.claim import RateClaim, SampleClaim, Trial
-from cpsval.checks.questions import MissingOutput
+from cpsval.checks.claims.base import RateClaim, SampleClaim
+from cpsval.checks.harness.queries import MissingOutput
+from cpsval.checks.harness.trial import Trial
 from cpsval.core.arrays import check_count
 from cpsval.core.errors import InputError, check_choice
-from cpsval.study.blocks import Schedule
 from cpsval.study.loading import load_study
 from cpsval.study.plan import Plan
 from cpsval.study.results import Results
+from cpsval.study.run.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ def replay(results: Results, method: str, scenario: str, replicate: int, claim: 
     if claim is not None:
         check_choice("claim", claim, claims)
     start, size = Schedule.of(plan.scenarios[scenario], study).block_of(replicate)
-    site, row = plan.sites[scenario], replicate - start
-    batch, candidate = site.batch(start, size), site.candidate(method, plan.methods[method].plugin)
+    handle, row = plan.handles[scenario], replicate - start
+    batch, candidate = handle.batch(start, size), handle.candidate(method, plan.methods[method].plugin)
     trial = Trial(candidate, batch, (ask for one in claims.values() for ask in one.asks), only=row)
     findings = {name: _finding(one, trial, row) for name, one in claims.items() if claim in (None, name)}
     arrays = {"test_X": batch.X[row], "test_true_time": batch.true_time[row]}

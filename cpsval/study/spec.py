@@ -33,17 +33,17 @@ Replicates = Annotated[int, Field(ge=2, le=MAX_REPLICATES, strict=True)]
 Patterns = Annotated[tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
-class Table(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class SweepMember(Table):
+class SweepMember(StrictModel):
     sweep: str
     parameter: str
     value: int | float | str
 
 
-class Entry(Table):
+class Entry(StrictModel):
     name: Name
     claims: tuple[ClaimName, ...] | None = None
     member_of: SweepMember | None = None  # filled in when a `sweep` is expanded
@@ -74,7 +74,7 @@ class MethodEntry(Entry):
         return given
 
 
-class Expect(Table):
+class Expect(StrictModel):
     """An expectation that no method's own claims imply, such as a known failure."""
 
     method: Patterns
@@ -87,7 +87,7 @@ class Expect(Table):
         return method.matches(self.method) and scenario.matches(self.scenario)
 
 
-class Study(Table):
+class Study(StrictModel):
     format: Literal[1] = 1
     name: Name = "study"
     description: str = ""

@@ -8,17 +8,17 @@ import numpy as np
 from pydantic import Field
 
 from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Measured, Sharpness, Sweep
-from cpsval.study.spec import MAX_ENTRIES, Entry, Study, Table
+from cpsval.study.spec import MAX_ENTRIES, Entry, StrictModel, Study
 
 _COVERAGE_MEASURES: dict[Literal["lower", "upper"], str] = {"lower": "coverage", "upper": "upper_coverage"}
 
 
-class _Varied(Table):
+class _Varied(StrictModel):
     parameter: str
     values: list[int | float | str] = Field(min_length=1, max_length=MAX_ENTRIES)
 
 
-class _Swept(Table, extra="ignore"):
+class _Swept(StrictModel, extra="ignore"):
     name: str
     sweep: _Varied
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import numpy as np
 
-from cpsval.audit.censoring import censoring_test
+from cpsval.audit.diagnostics.censoring import censoring_test
 from cpsval.audit.results import LEVEL, TESTS
 from simulations.audit_rates.cohorts import as_cohort, judged, simulate, true_curves
 from simulations.reporting import out_option, plus_minus, progress, table, write

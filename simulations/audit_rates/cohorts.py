@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from cpsval import Curves
-from cpsval.audit.cohort import Cohort, open_data, read_cohort
 from cpsval.audit.crossfit import make_folds, predict
-from cpsval.audit.held_out import judge
+from cpsval.audit.diagnostics.held_out import judge
+from cpsval.audit.reading.cohort import Cohort, open_data, read_cohort
 from cpsval.audit.results import HeldOut
-from cpsval.core.parametric_curves import RoundedCurves, WeibullCurves
+from cpsval.core.curves.parametric import RoundedCurves, WeibullCurves
 
 SHAPE = 1.5
 

@@ -3,7 +3,8 @@ from functools import partial
 import numba
 import pytest
 
-from cpsval.audit import crossfit, held_out, twin
+from cpsval.audit import crossfit, twin
+from cpsval.audit.diagnostics import held_out
 from cpsval.scenarios import pilot
 
 

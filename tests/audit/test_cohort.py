@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, kaplan_meier
-from cpsval.audit import cohort as cohort_module
-from cpsval.audit import covariates
+from cpsval.audit.reading import cohort as cohort_module
+from cpsval.audit.reading import covariates
 from simulations.audit_rates.cohorts import as_cohort, simulate
 
 FRAME, RISK = simulate(400)
@@ -23,7 +23,7 @@ def with_cell(column, value):
 
 @pytest.mark.parametrize(("seen", "censored"), [(1, 0), ("TRUE", "false"), ("1,0", "0.0"), (1.0, 0.0)])
 def test_usual_event_codings(seen, censored):
-    np.testing.assert_array_equal(as_cohort(FRAME.assign(event=np.where(EVENT, seen, censored))).event, EVENT)
+    np.testing.assert_array_equal(as_cohort(FRAME.assign(event=np.where(EVENT, seen, censored))).outcomes.event, EVENT)
 
 
 @pytest.mark.parametrize(("codes", "value"), [([2, 1, 2, 1], "2"), (["dead", "alive", "Dead ", "alive"], "DEAD")])
@@ -32,14 +32,14 @@ def test_another_coding_is_asked_for(codes, value):
     with pytest.raises(InputError, match="--event-value"):
         as_cohort(frame)
     cohort = as_cohort(frame, event_values=[value])
-    assert kaplan_meier(cohort.time, cohort.event).survival_at([1, 2, 3, 4]) == pytest.approx(
+    assert kaplan_meier(cohort.outcomes.time, cohort.outcomes.event).survival_at([1, 2, 3, 4]) == pytest.approx(
         [0.75, 0.75, 0.375, 0.375]
     )
 
 
 def test_several_values_that_count_as_censored_are_noted():
     cohort = as_cohort(FRAME.assign(event=np.arange(400) % 4), event_values=["1", "2"])
-    assert cohort.event.sum() == 200
+    assert cohort.outcomes.event.sum() == 200
     assert "'0', '3'" in cohort.notes[0]
 
 

@@ -9,7 +9,7 @@ from cpsval import InputError, SurvivalCurves
 from cpsval.audit import audit_cohort
 from cpsval.audit.results import AuditResults, CensoringTest, Estimate
 from cpsval.cli import main
-from cpsval.report.audit import render_markdown
+from cpsval.report.audit.page import render_markdown
 from cpsval.report.audit_files import save_audit
 from simulations.audit_rates.cohorts import simulate, true_curves
 

@@ -4,13 +4,14 @@ import pytest
 
 from cpsval import SurvivalCurves, metrics
 from cpsval.audit.advice import recommend
-from cpsval.audit.censoring import censoring_test
-from cpsval.audit.cox import Cox, PartialLikelihood
 from cpsval.audit.crossfit import make_folds, predict
-from cpsval.audit.held_out import _finding
+from cpsval.audit.diagnostics.censoring import censoring_test
+from cpsval.audit.diagnostics.held_out import _finding
 from cpsval.audit.results import TITLES, CensoringTest, HeldOut, TwinScore
 from cpsval.audit.subjects import subject_tables
 from cpsval.audit.twin import RIGHT_MODEL
+from cpsval.core.cox import CoxFit, PartialLikelihood
+from cpsval.core.outcomes import Outcomes
 from cpsval.study.results import Measured
 from simulations.audit_rates.cohorts import as_cohort, judged, simulate, true_curves
 
@@ -23,7 +24,7 @@ def test_cox_agrees_with_lifelines(step):
 
     frame = simulate(150, step=step)[0].drop(columns="site")
     X = frame.iloc[:, 2:] - frame.iloc[:, 2:].mean()
-    likelihood = PartialLikelihood(X.to_numpy(), frame["time"].to_numpy(), frame["event"].to_numpy())
+    likelihood = PartialLikelihood(X.to_numpy(), Outcomes.checked(frame["time"], frame["event"]))
     coefficients, best = likelihood.maximise(0.0)
     oracle = CoxPHFitter().fit(frame, "time", "event")
     np.testing.assert_allclose(coefficients, oracle.params_, atol=1e-4)
@@ -33,8 +34,8 @@ def test_cox_agrees_with_lifelines(step):
 
 def test_cox_survives_separation_and_no_events():
     X, time = np.append(14.0, np.zeros(199))[:, None], np.arange(200.0)
-    assert 0 < Cox.fit(X, time, np.ones(200, bool)).coefficients[0] < 2
-    assert (Cox.fit(X, time, np.zeros(200, bool)).curves(X).survival_at([500]) == 1).all()
+    assert 0 < CoxFit.fit(X, Outcomes(time, np.ones(200, bool))).coefficients[0] < 2
+    assert (CoxFit.fit(X, Outcomes(time, np.zeros(200, bool))).curves(X).survival_at([500]) == 1).all()
 
 
 @pytest.mark.compiled

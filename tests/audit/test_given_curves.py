@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, SurvivalCurves
-from cpsval.audit.given_curves import read_curves
+from cpsval.audit.reading.given_curves import read_curves
 from simulations.audit_rates.cohorts import as_cohort, simulate, true_curves
 
 FRAME, RISK = simulate(60)

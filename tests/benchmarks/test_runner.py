@@ -10,8 +10,8 @@ import pytest
 
 from cpsval.report import write_report
 from cpsval.study import load_results, load_study, run_study
-from cpsval.study.blocks import Schedule
 from cpsval.study.plan import Plan
+from cpsval.study.run.schedule import Schedule
 
 SCENARIO = {"name": "timed", "censoring": "exponential", "rate": 0.5, "n_calibration": 1000, "n_test": 200}
 SIZE, BINS = "1,000 + 200 rows, 10 bins", 10
@@ -60,7 +60,7 @@ def batches(plan):
     while done < plan.study.max_replicates:
         for start, size in schedule.round_from(done):
             done = start + size
-            yield plan.sites["timed"].batch(start, size)
+            yield plan.handles["timed"].batch(start, size)
 
 
 def draw_only(replicates):

@@ -1,22 +1,18 @@
 """Each check passes a right method and catches a wrong one."""
 
-import pkgutil
-
 import numpy as np
 import pytest
 
 import cpsval
 from cpsval.checks import CLAIMS
-from cpsval.checks.enumeration import LAWS, rational_p_values, samples
-from cpsval.methods.registry import METHODS
+from cpsval.checks.claims.enumeration import LAWS, rational_p_values, samples
+from cpsval.methods.registry import method_class, method_names
 from cpsval.study import load_study, run_study
 from cpsval.study.plan import Plan, with_methods
 from tests.naive import product_limit as naive
 from tests.study.helpers import CENSORED, SMALL, by_claim, run_one, study
 
-CONTROLS = [
-    name for name, place in METHODS.items() if hasattr(pkgutil.resolve_name(f"cpsval.methods.{place}"), "breaks")
-]
+CONTROLS = [name for name in method_names() if hasattr(method_class(name), "breaks")]
 TIED = {**CENSORED, "law": "discrete", "censoring": "permutation", "rate": None}
 CURED = {**CENSORED, "law": "cure"}
 

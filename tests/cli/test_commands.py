@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from cpsval.cli import main, progress
-from cpsval.study.folder import REPORT_NAMES
+from cpsval.study.store.folder import REPORT_NAMES
 from cpsval.testing import assert_valid
 from tests.study.helpers import LOOSE, SMALL, OrderStatistic, TooLate
 

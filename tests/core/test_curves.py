@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 
 import cpsval
 from cpsval import InputError, SurvivalCurves
-from cpsval.core.curves import check_curves
-from cpsval.core.parametric_curves import LogNormalCurves
+from cpsval.core.curves.base import check_curves
+from cpsval.core.curves.parametric import LogNormalCurves
 
 
 def test_a_grid_that_does_not_start_at_zero():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cpsval.core.parametric_curves import (
+from cpsval.core.curves.parametric import (
     CureCurves,
     LogNormalCurves,
     ProportionalHazardsCurves,
@@ -72,7 +72,7 @@ def test_a_cure_plateau_is_never_crossed():
     linear=st.booleans(),
     time=st.integers(-2, 30),
 )
-def test_tabulated_hazards_match_their_twin(knots, linear, time):
+def test_tabulated_hazards_match_their_slow_version(knots, linear, time):
     grid, hazard = np.array(sorted(knots), float), np.cumsum(list(knots.values())) / 4
     curves = ProportionalHazardsCurves(grid, hazard, np.array([2.0]), linear)
     expected = np.exp(-2 * naive.hazard_at(grid, hazard, linear, time / 2))

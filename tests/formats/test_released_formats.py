@@ -11,7 +11,7 @@ from cpsval.report import rewrite_report
 from cpsval.study import load_results, load_study
 from cpsval.study.plan import Plan
 from cpsval.study.results import FORMAT, Results
-from cpsval.study.storage import parse_results
+from cpsval.study.store.results_file import parse_results
 
 HERE = Path(__file__).parent
 FORMATS = [HERE / str(number) for number in range(1, FORMAT + 1)]

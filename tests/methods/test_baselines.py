@@ -6,7 +6,7 @@ import pytest
 from cpsval import InputError, kaplan_meier
 from cpsval.core.protocols import Sample, Setting
 from cpsval.methods.baselines import KaplanMeierMethod, QuantileForestMethod, RandomSurvivalForestMethod
-from cpsval.methods.quantile_forest import QuantileForest
+from cpsval.methods.baselines.quantile_forest import QuantileForest
 from tests.naive import quantile_forest as naive
 from tests.naive.cohorts import cohort, cohort_with_truth
 

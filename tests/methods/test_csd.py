@@ -6,10 +6,10 @@ import pytest
 
 from cpsval import CSD, CSDiPOT, InputError, SurvivalCurves, UndefinedError
 from cpsval.core.assumptions import FACTS
-from cpsval.core.parametric_curves import LogNormalCurves
+from cpsval.core.curves.parametric import LogNormalCurves
 from cpsval.core.protocols import Sample
-from cpsval.methods.csd import CSDMethod
-from cpsval.methods.csd_ipot import CSDiPOTMethod
+from cpsval.methods.csd.ipot import CSDiPOTMethod
+from cpsval.methods.csd.shifted_quantiles import CSDMethod
 
 LEVELS = np.arange(1, 20) / 20
 BOTH = pytest.mark.parametrize("kind", [CSD, CSDiPOT])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from cpsval import InputError
 from cpsval.core.protocols import Sample, Setting
 from cpsval.kernels.weighted_quantile import weighted_quantiles
+from cpsval.methods.baselines.uncalibrated import Uncalibrated
 from cpsval.methods.rivals.candes import Candes
 from cpsval.methods.rivals.gui import Gui
 from cpsval.methods.rivals.ipcw import AIPCW, IPCW
@@ -15,7 +16,6 @@ from cpsval.methods.rivals.level_search import LevelSearch
 from cpsval.methods.rivals.naive_cqr import NaiveCQR
 from cpsval.methods.rivals.sesia_svetnik import SesiaSvetnik
 from cpsval.methods.rivals.shared import censoring_weights, lowered
-from cpsval.methods.uncalibrated import Uncalibrated
 from cpsval.scenarios import ScenarioSpec, build_scenario
 from tests.naive import rivals as naive
 
@@ -64,7 +64,7 @@ def test_weighted_quantiles_match_exact_arithmetic(rows, test_weight, confidence
 
 @pytest.mark.parametrize("keys", [SMOOTH, TIED])
 @pytest.mark.parametrize("confidence", [0.6, 0.9, 0.99])
-def test_the_two_conformal_rivals_match_their_twins(keys, confidence):
+def test_the_two_conformal_rivals_match_their_slow_version(keys, confidence):
     trial = Trial(**keys)
     np.testing.assert_allclose(
         trial.fit(NaiveCQR()).lower_bound(trial.X, confidence),

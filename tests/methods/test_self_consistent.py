@@ -6,9 +6,9 @@ import pytest
 
 from cpsval import CSDiPOT, InputError, SelfConsistentIPOT, SurvivalCurves
 from cpsval.core.assumptions import FACTS
-from cpsval.core.parametric_curves import LogNormalCurves, ProportionalHazardsCurves
+from cpsval.core.curves.parametric import LogNormalCurves, ProportionalHazardsCurves
 from cpsval.core.protocols import Sample
-from cpsval.methods.self_consistent_plugin import FixedStrataMethod, SelfConsistentMethod
+from cpsval.methods.self_consistent.plugin import FixedStrataMethod, SelfConsistentMethod
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 LEVELS = np.arange(1, 20) / 20

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from cpsval import SurvivalCurves
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 
 
 class Exponential(Curves):

@@ -1,1 +1,1 @@
-"""Slow, obvious twins of the kernels, one module a topic."""
+"""Slow, obvious versions of the kernels, one module a topic."""

@@ -1,4 +1,4 @@
-"""Slow, obvious twins of the metrics."""
+"""Slow, obvious versions of the metrics."""
 
 from itertools import pairwise
 from math import ceil

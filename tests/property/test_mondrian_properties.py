@@ -28,7 +28,7 @@ def p_values(cps, tail="upper", scale=1.0):
 
 
 @given(rows, st.booleans(), st.integers(0, 20))
-def test_kaplan_meier_agrees_with_its_twin(table, plus, twentieths):
+def test_kaplan_meier_agrees_with_its_slow_version(table, plus, twentieths):
     _, time, event = columns(table)
     km = cpsval.kaplan_meier(time, event, conformal=plus)
     assert_allclose(km.survival_at(ASKED), [float(naive.survival(time, event, t, plus)) for t in ASKED], atol=1e-15)
@@ -39,7 +39,7 @@ def test_kaplan_meier_agrees_with_its_twin(table, plus, twentieths):
 
 
 @given(rows, st.integers(1, 6), binnings, st.sampled_from(SCORES.tolist()), st.integers(1, 19))
-def test_mondrian_agrees_with_its_twin(table, n_bins, binning, score, twentieths):
+def test_mondrian_agrees_with_its_slow_version(table, n_bins, binning, score, twentieths):
     cps = cpsval.MondrianCPS(n_bins, binning).fit(*columns(table))
     own = naive.bin_rows(*columns(table), n_bins, binning == "exact", score)
     alpha, scores = Fraction(twentieths, 20), np.full(len(ASKED), score)
@@ -51,7 +51,7 @@ def test_mondrian_agrees_with_its_twin(table, n_bins, binning, score, twentieths
 
 
 @given(st.lists(st.integers(0, 60), min_size=40, max_size=80), binnings)
-def test_many_bins_agree_with_their_twin(scores, binning):
+def test_many_bins_agree_with_their_slow_version(scores, binning):
     cps = cpsval.MondrianCPS(40, binning).fit(scores, np.ones(len(scores)), np.ones(len(scores)))
     asked = np.arange(-1, 62)
     twin = [naive.bin_of(scores, 40, binning == "exact", score) for score in asked]
@@ -88,7 +88,7 @@ def test_row_order_and_the_unit_of_time_do_not_matter(table, n_bins, binning, ra
 
 
 @given(st.lists(times, min_size=1, max_size=8, unique=True), st.data(), st.sampled_from(["linear", "step"]))
-def test_grid_curves_agree_with_their_twin(grid, data, interpolation):
+def test_grid_curves_agree_with_their_slow_version(grid, data, interpolation):
     grid = sorted(grid)
     curve = sorted(data.draw(st.lists(st.integers(0, 10), min_size=len(grid), max_size=len(grid))), reverse=True)
     curve, levels = np.array(curve) / 10, np.arange(21) / 20

@@ -96,7 +96,7 @@ def test_row_order_and_the_unit_of_time_do_not_matter(calibrate, case):
 
 
 @given(cases(["linear"]), st.integers(2, 40))
-def test_ipot_agrees_with_its_twin(case, repeats):
+def test_ipot_agrees_with_its_slow_version(case, repeats):
     score = case.curves.survival_at_each(case.time)
     fitted = CSDiPOT(7, repeats).fit(*case.outcomes)
     np.testing.assert_allclose(fitted.knots_[0, 1:-1], csd.ipot_percentiles(score, case.event, 7, repeats), atol=1e-14)
@@ -113,7 +113,7 @@ def test_the_limit_is_the_first_score_past_each_level_of_h(case):
 
 
 @given(cases(["linear"]), cases(), st.integers(2, 40))
-def test_csd_agrees_with_its_twin(case, other, repeats):
+def test_csd_agrees_with_its_slow_version(case, other, repeats):
     assume(other.event.any() and other.time.any())
     train = other.time, other.event
     plain = csd.plain_csd(case.grid, case.survival, case.time, case.event, case.survival, 7, repeats, train)
@@ -145,6 +145,6 @@ def test_fixed_strata_agree_with_their_twin_and_bounds_with_p_values(case, time)
 
 
 @given(cases())
-def test_exposure_agrees_with_its_twin(case):
+def test_exposure_agrees_with_its_slow_version(case):
     arguments = case.time, case.event, case.label, 2, np.array([0.0, 2, 2, 5])
     np.testing.assert_allclose(events_and_exposure(*arguments), self_consistent.events_and_exposure(*arguments))

@@ -10,15 +10,15 @@ from markdown_it import MarkdownIt
 
 from cpsval.core.errors import InputError
 from cpsval.report import rewrite_report, write_report
-from cpsval.report.escaping import markdown_code, markdown_text
-from cpsval.report.junit import render_junit
-from cpsval.report.redaction import without_paths
-from cpsval.report.study import render_html, render_markdown
-from cpsval.report.table import render_csv
+from cpsval.report.formats.checks_csv import render_csv
+from cpsval.report.formats.escaping import markdown_code, markdown_text
+from cpsval.report.formats.junit import render_junit
+from cpsval.report.formats.redaction import without_paths
+from cpsval.report.study.page import render_html, render_markdown
 from cpsval.study import load_study, run_study
-from cpsval.study.folder import REPORT_NAMES, claim_folder
 from cpsval.study.results import MethodInfo, Results
-from cpsval.study.storage import save_results
+from cpsval.study.store.folder import REPORT_NAMES, claim_folder
+from cpsval.study.store.results_file import save_results
 from tests.report.examples import everything, lacking, raising, rate, results, sample
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

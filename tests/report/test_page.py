@@ -4,21 +4,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cpsval.checks import sharpness as measuring
-from cpsval.report import evidence, plot
-from cpsval.report.grids import grid_of, symbol
-from cpsval.report.index import Index
-from cpsval.report.plot import Axis, Plot, Series
-from cpsval.report.study import render_html
-from cpsval.report.svg import draw, round_ticks
-from cpsval.report.sweeps import SweepView
+from cpsval.report.plots.plot import Axis, Plot, Series
+from cpsval.report.plots.svg import draw, round_ticks
+from cpsval.report.study import evidence
+from cpsval.report.study.grids import grid_of, symbol
+from cpsval.report.study.index import Index
+from cpsval.report.study.page import render_html
+from cpsval.report.study.sweeps import SweepView
 from cpsval.study.numbers import fixed, interval, measured
 from cpsval.study.results import Measured, Sweep
 from tests.report.examples import everything, lacking, raising, rate, results, sharpness
-
-
-def test_the_levels_drawn_are_those_that_were_measured():
-    assert plot.CONFIDENCE == measuring.CONFIDENCE
 
 
 def test_every_state_of_a_check_has_its_own_symbol():

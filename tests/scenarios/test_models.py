@@ -6,6 +6,7 @@ from lifelines.exceptions import ConvergenceError
 from sklearn.ensemble import RandomForestRegressor
 
 from cpsval import InputError
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample
 from cpsval.kernels.forest import average_leaves
 from cpsval.scenarios import CENSORING_MODELS
@@ -27,21 +28,21 @@ def test_regressions_match_lifelines(build, name, fitter):
 
 def test_a_constant_column_gets_no_weight(build):
     train = build(n_train=60).train
-    model = fit_cox(Sample(np.column_stack([np.ones(60), train.X]), train.time, train.event))
+    model = fit_cox(np.column_stack([np.ones(60), train.X]), train.outcomes)
     assert np.ptp(model.score(np.array([[1.0, 0, 0], [5.0, 0, 0]]))) == 0
 
 
 def test_a_model_that_cannot_be_fitted_says_why(build, monkeypatch):
     train = build(n_train=20).train
     with pytest.raises(InputError, match="0 events"):
-        fit_cox(Sample(train.X, train.time, ~train.event))
+        fit_cox(train.X, Outcomes(train.time, ~train.event))
 
     def diverge(*arguments):
         raise ConvergenceError("singular")
 
-    monkeypatch.setattr(CoxPHFitter, "fit", diverge)
+    monkeypatch.setattr(WeibullAFTFitter, "fit", diverge)
     with pytest.raises(InputError, match="does not converge"):
-        fit_cox(train)
+        build(model="weibull_aft").model  # noqa: B018
 
 
 def test_the_forest_kernel_matches_scikit_learn(rng):

@@ -3,9 +3,9 @@
 import pytest
 
 from cpsval.study import run_study
-from cpsval.study.ledger import Ledger
-from cpsval.study.observation import Tally
 from cpsval.study.plan import Plan
+from cpsval.study.run.observation import Tally
+from cpsval.study.run.running_check import RunningCheck
 from tests.study.helpers import OrderStatistic, run_one, study
 
 
@@ -42,9 +42,9 @@ def test_only_an_asymptotic_claim_is_allowed_any_excess(claim, method, allowed, 
 )
 def test_an_every_sample_claim_holds_only_with_all_its_replicates_clean(seen, verdict):
     plan = plan_of("monotone_bounds")
-    ledger = Ledger(plan, plan.checks[0])
-    ledger.add(Tally(**seen))
-    assert ledger.verdict == verdict
+    running = RunningCheck(plan, plan.checks[0])
+    running.add(Tally(**seen))
+    assert running.verdict == verdict
 
 
 def test_an_expectation_of_the_study_fails_without_its_output():

@@ -11,7 +11,8 @@ import pytest
 
 from cpsval import InputError
 from cpsval.core.errors import RunStopped
-from cpsval.study import backends, load_results, load_study, run_study
+from cpsval.study import load_results, load_study, run_study
+from cpsval.study.run import backends
 from tests.study.helpers import study
 
 STUDY = """

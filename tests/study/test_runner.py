@@ -8,11 +8,11 @@ import pytest
 from cpsval import InputError
 from cpsval.core.errors import RunStopped
 from cpsval.study import load_results, run_study
-from cpsval.study.blocks import Schedule
 from cpsval.study.explain import problems
-from cpsval.study.folder import claim_folder
 from cpsval.study.replay import replay
-from cpsval.study.store import STORE_NAME, BlockStore
+from cpsval.study.run.schedule import Schedule
+from cpsval.study.store.blocks import STORE_NAME, BlockStore
+from cpsval.study.store.folder import claim_folder
 from tests.study.helpers import CENSORED, SMALL, OrderStatistic, by_claim, run_one, study
 
 CLAIMS = ["upper_validity", "uniformity", "monotone_curves"]
@@ -54,7 +54,7 @@ def test_every_method_sees_the_same_draws():
 def test_an_interrupted_run_goes_on_without_repeating_its_blocks(two_scenarios, serial, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run_study(two_scenarios, out=tmp_path, on_progress=interrupt_after(40))
-    from cpsval.study import backends
+    from cpsval.study.run import backends
 
     starts, run_task = [], backends.run_task
     monkeypatch.setattr(backends, "run_task", lambda task: starts.append(task.start) or run_task(task))

@@ -5,10 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
-from cpsval.kernels.compile import Floats
-from cpsval.methods.mondrian import Bins, conformal_p_value
+from cpsval.kernels.types import Floats
+from cpsval.methods.mondrian.calibrator import Bins, conformal_p_value
 from cpsval.methods.mondrian_plugin import MondrianMethod
 
 _HEAVY = [("heavy_censoring",)]
@@ -20,7 +21,7 @@ class CensoredAsEvents(MondrianMethod):
     breaks: ClassVar[Claims] = dict.fromkeys(["upper_validity", "upper_bound_coverage", "calibration"], _HEAVY)
 
     def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
-        return bins.tabulate(score, calibration.time, np.ones_like(calibration.event))
+        return bins.tabulate(score, Outcomes(calibration.time, np.ones_like(calibration.event)))
 
 
 class CensoredDropped(MondrianMethod):
@@ -31,7 +32,7 @@ class CensoredDropped(MondrianMethod):
     def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
         unused = len(score) * bins.per_set
         stratum = np.where(calibration.event, bins.assign(score), unused)
-        return ProductLimit.by_stratum(calibration.time, calibration.event, stratum, unused + 1, plus_one=True)
+        return ProductLimit.by_stratum(calibration.outcomes, stratum, unused + 1, plus_one=True)
 
 
 class CensoredImputed(MondrianMethod):
@@ -74,4 +75,4 @@ class ResidualScores:
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> _ResidualPredictor:
         residual = self.residual(calibration.X, calibration.time)
-        return _ResidualPredictor(self, ProductLimit.by_row(residual, calibration.event, plus_one=True))
+        return _ResidualPredictor(self, ProductLimit.by_row(Outcomes(residual, calibration.event), plus_one=True))

@@ -6,9 +6,9 @@ import numpy as np
 
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Tail
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian import Bins
+from cpsval.methods.mondrian.calibrator import Bins
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 _SMALL = [("small_calibration", "independent_censoring", "continuous_times")]
@@ -28,7 +28,7 @@ class NoPlusOne(MondrianMethod):
     }
 
     def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
-        return bins.tabulate(score, calibration.time, calibration.event, plus_one=False)
+        return bins.tabulate(score, calibration.outcomes, plus_one=False)
 
 
 class _OneRankLower(MondrianPredictor):

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from cpsval.core.protocols import Claims, Sample, Setting
-from cpsval.kernels.compile import Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from cpsval.core.protocols import Claims, Sample, Tail
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.methods.baselines import KaplanMeierMethod
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor

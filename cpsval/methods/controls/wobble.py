@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from cpsval.core.protocols import Claims, Tail
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 _WOBBLE = 1e-3

@@ -8,7 +8,7 @@ import numpy as np
 
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import Sample, Setting
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.kernels.weighted_quantile import weighted_quantiles
 from cpsval.methods.rivals.shared import RIGHT_WEIGHTS, LowerBounds, WeightedRival, lowered, reaches
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.methods.rivals.level_search import LevelSearch, weighted_share
 from cpsval.methods.rivals.shared import RIGHT_WEIGHTS, LowerBounds, WeightedRival, censoring_weights, first_time
 

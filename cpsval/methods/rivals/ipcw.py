@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.methods.rivals.level_search import LADDER, Error, LevelSearch, check_grid, weighted_share
 from cpsval.methods.rivals.shared import (
     RIGHT_WEIGHTS,

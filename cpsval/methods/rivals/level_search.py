@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from cpsval.core.arrays import as_probabilities
 from cpsval.core.errors import InputError
-from cpsval.kernels.compile import ROUNDING, Floats
+from cpsval.kernels.types import ROUNDING, Floats
 
 # Survival levels, falling. They start a hair below 1, which a very optimistic model needs.
 LADDER: Floats = ndtr(np.concatenate([[7.0, 6.0, 5.0, 4.0, 3.5], np.arange(3.0, -2.6, -0.25)]))

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from cpsval.core.protocols import Claims, Sample
-from cpsval.kernels.compile import ROUNDING, Floats
+from cpsval.kernels.types import ROUNDING, Floats
 from cpsval.methods.rivals.shared import LowerBounds, Rival, first_time, lowered
 
 

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.parametric import TruncatedCurves
 from cpsval.core.errors import InputError
-from cpsval.core.parametric_curves import TruncatedCurves
 from cpsval.core.protocols import Claims, Setting
-from cpsval.kernels.compile import ROUNDING, Floats
+from cpsval.kernels.types import ROUNDING, Floats
 
 Bound = Callable[[Floats, float], Floats]  # from X and one confidence
 

@@ -11,7 +11,7 @@ LAWS: dict[str, type[Law]] = registry(
     regression.Crossing,
     regression.Cure,
     regression.Discrete,
-    cohort.Cohort,
+    cohort.PatientCohort,
     twin.Twin,
     published.Candes1,
     published.Candes2,

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.parametric import LogLocationScaleCurves, LogNormalCurves
 from cpsval.core.errors import InputError, check_choice
-from cpsval.core.parametric_curves import LogLocationScaleCurves, LogNormalCurves
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import Component
 
 Shape = tuple[int, ...]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import Law, Shape, linear
 
 _INDICATORS = {
@@ -19,7 +19,7 @@ _INDICATORS = {
 }
 
 
-class Cohort(Law):
+class PatientCohort(Law):
     """Real years in office of heads of government, resampled from the completed terms of lifelines' `dd` data.
 
     The data are those of Cheibub, Gandhi and Vreeland, "Democracy and Dictatorship Revisited" (2010). S(t | x) is

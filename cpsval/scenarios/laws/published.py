@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.parametric_curves import LogLocationScaleCurves, LogNormalCurves, WeibullCurves
-from cpsval.kernels.compile import Floats
+from cpsval.core.curves.parametric import LogLocationScaleCurves, LogNormalCurves, WeibullCurves
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import LogTimeLaw, Shape, linear, numbered
 
 # The family, location and scale of log C.

@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from cpsval.core.curves import Curves
-from cpsval.core.parametric_curves import CureCurves, RoundedCurves, WeibullCurves, round_up
-from cpsval.kernels.compile import Floats
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.parametric import CureCurves, RoundedCurves, WeibullCurves, round_up
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import MAX_COVARIATES
 from cpsval.scenarios.laws.base import LogTimeLaw, Shape, linear, numbered
 

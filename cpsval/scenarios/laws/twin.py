@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.hazard_table import HazardTable
 from cpsval.scenarios.laws.base import KnownLaw, Shape, linear, numbered
 

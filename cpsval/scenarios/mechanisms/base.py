@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.curves import Curves
-from cpsval.core.grid_curves import SurvivalCurves
-from cpsval.core.parametric_curves import DerivedCurves, LogLocationScaleCurves, RescaledCurves
-from cpsval.kernels.compile import Floats, Ints
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.curves.parametric import DerivedCurves, LogLocationScaleCurves, RescaledCurves
+from cpsval.kernels.types import Floats, Ints
 from cpsval.scenarios.component import Component
 from cpsval.scenarios.pilot import CensoringDraw, Pilot
 

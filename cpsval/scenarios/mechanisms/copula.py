@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import log_ndtr, ndtri
 
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw
 from cpsval.scenarios.mechanisms.base import Censoring, Mechanism
 from cpsval.scenarios.mechanisms.independent import UNIT_EXPONENTIAL, Exponential

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from pydantic import Field
 
+from cpsval.core.curves.parametric import LogNormalCurves, WeibullCurves
 from cpsval.core.errors import InputError
-from cpsval.core.parametric_curves import LogNormalCurves, WeibullCurves
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.published import PublishedLaw
 from cpsval.scenarios.mechanisms.base import IGNORABLE, INDEPENDENT, Censoring, Mechanism, log_time_censoring
 from cpsval.scenarios.pilot import Pilot

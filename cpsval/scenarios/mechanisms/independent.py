@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import Field
 
-from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.curves.parametric import LogNormalCurves, WeibullCurves
 from cpsval.core.kaplan_meier import kaplan_meier
-from cpsval.core.parametric_curves import LogNormalCurves, WeibullCurves
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.mechanisms.base import (
     INDEPENDENT,
     NEVER,

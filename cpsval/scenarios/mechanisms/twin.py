@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.parametric import TruncatedCurves
 from cpsval.core.errors import InputError
-from cpsval.core.parametric_curves import TruncatedCurves
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.hazard_table import HazardTable
 from cpsval.scenarios.laws.base import linear
 from cpsval.scenarios.mechanisms.base import IGNORABLE, INDEPENDENT, Censoring, Mechanism

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cpsval.core.curves import Curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import Component
 from cpsval.scenarios.pilot import Pilot
 
@@ -36,8 +36,3 @@ class Model(Component):
 
     @abstractmethod
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted: ...
-
-
-def positive(time: Floats) -> Floats:
-    """The times, with 0 moved to half the smallest other one, for models of log time."""
-    return np.maximum(time, time.min(where=time > 0, initial=time.max() or 1.0) / 2)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from pydantic import Field
 
-from cpsval.core.curves import Curves
-from cpsval.core.kaplan_meier import kaplan_meier
+from cpsval.core.curves.base import Curves
+from cpsval.core.kaplan_meier import censoring_curve
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import Component
 from cpsval.scenarios.mechanisms.base import NEVER, Censoring, same_for_all
 from cpsval.scenarios.models.regression import fit_cox
@@ -61,8 +61,7 @@ class KaplanMeierCensoring(CensoringModel):
     name = "kaplan_meier"
 
     def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
-        flipped = _flipped(train)
-        return same_for_all(kaplan_meier(flipped.time, flipped.event).curves())
+        return same_for_all(censoring_curve(train.outcomes).curves())
 
 
 class CoxCensoring(CensoringModel):
@@ -71,9 +70,4 @@ class CoxCensoring(CensoringModel):
     name = "cox"
 
     def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
-        return NEVER if train.event.all() else fit_cox(_flipped(train)).curves
-
-
-def _flipped(train: Sample) -> Sample:
-    """Censoring as the outcome. At a tie the event leaves first, so it is moved to just before."""
-    return Sample(train.X, np.where(train.event, np.nextafter(train.time, 0), train.time), ~train.event)
+        return NEVER if train.event.all() else fit_cox(train.X, train.outcomes.censoring()).curves

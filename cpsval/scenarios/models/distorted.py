@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw
 from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.pilot import Pilot

@@ -1,17 +1,18 @@
-"""Regressions that lifelines fits once, and that are then evaluated from their coefficients."""
+"""Regressions that are fitted once, and that are then evaluated from their coefficients."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 
+from cpsval.core.cox import PartialLikelihood
+from cpsval.core.curves.parametric import WeibullCurves, hazard_curves
 from cpsval.core.errors import InputError
-from cpsval.core.parametric_curves import WeibullCurves
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats
-from cpsval.scenarios.hazard_table import hazard_curves
+from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import linear
-from cpsval.scenarios.models.base import Fitted, Model, positive
+from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.pilot import Pilot
 
 # Too small to move a coefficient that the data determine; it keeps the others finite.
@@ -24,20 +25,19 @@ class Cox(Model):
     name = "cox"
 
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
-        return fit_cox(train)
+        return fit_cox(train.X, train.outcomes)
 
 
-def fit_cox(train: Sample) -> Fitted:
-    from lifelines import CoxPHFitter
-
-    fitter = _fit(CoxPHFitter(penalizer=_RIDGE), train, train.time)
-    slopes = -_slopes(fitter.params_, train)
-    centre = train.X.mean(axis=0) @ slopes
-    baseline = fitter.baseline_cumulative_hazard_
-    times, hazard = baseline.index.to_numpy(np.float64), baseline.to_numpy()[:, 0]
-    knots = np.diff(hazard, prepend=0.0) > 0
-    knots[-1] = True
-    times, hazard = times[knots], hazard[knots]
+def fit_cox(X: Floats, outcomes: Outcomes) -> Fitted:
+    if not outcomes.event.any():
+        raise InputError(f"A Cox model cannot be fitted on {len(outcomes)} rows with 0 events. Raise n_train.")
+    mean, spread = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    likelihood = PartialLikelihood((X - mean) / spread, outcomes)
+    coefficients = likelihood.maximise(ridge=_RIDGE * len(X))[0]
+    slopes = -coefficients / spread
+    centre = mean @ slopes
+    knots = np.union1d(np.flatnonzero(likelihood.events), len(likelihood.times) - 1)
+    times, hazard = likelihood.times[knots], likelihood.breslow_hazard(coefficients)[knots]
 
     def score(X: Floats) -> Floats:
         return linear(X, slopes) - centre
@@ -56,7 +56,7 @@ class WeibullAFT(Model):
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
         from lifelines import WeibullAFTFitter
 
-        time = positive(train.time)
+        time = train.outcomes.positive_time()
         unit = np.median(time)  # so that the ridge does not depend on the unit of time
         parameters = _fit(WeibullAFTFitter(penalizer=_RIDGE), train, time / unit).params_
         slopes, scale = _slopes(parameters["lambda_"], train), np.exp(-parameters["rho_", "Intercept"])

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from cpsval.core.curves import Curves
-from cpsval.core.grid_curves import SurvivalCurves
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.curves.parametric import LogNormalCurves
 from cpsval.core.kaplan_meier import kaplan_meier
-from cpsval.core.parametric_curves import LogNormalCurves
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Sample
-from cpsval.kernels.compile import Floats, Ints
 from cpsval.kernels.forest import average_leaves
-from cpsval.scenarios.models.base import Fitted, Model, positive
+from cpsval.kernels.types import Floats, Ints
+from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.pilot import Pilot
 
 _STEPS = 32
@@ -48,8 +49,8 @@ class Forest(Model):
         ).fit(train.X, train.event - hazard)
         roots, feature, threshold, children = flatten(forest)
         leaves, n_nodes = forest.apply(train.X) + roots, len(feature)
-        time, event = train.time.repeat(self.trees), train.event.repeat(self.trees)
-        table = ProductLimit.by_stratum(time, event, leaves, n_nodes, plus_one=False)
+        in_each_tree = Outcomes(train.time.repeat(self.trees), train.event.repeat(self.trees))
+        table = ProductLimit.by_stratum(in_each_tree, leaves, n_nodes, plus_one=False)
         knots = np.append(train.time[train.event], train.time.max())
         grid = np.unique(np.quantile(knots, np.arange(1, _STEPS + 1) / _STEPS, method="inverted_cdf"))
         survival = table.curves(np.arange(n_nodes)).evaluate(grid[None])
@@ -107,7 +108,9 @@ class Memoriser(Model):
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
         from sklearn.tree import DecisionTreeRegressor
 
-        tree = DecisionTreeRegressor(random_state=rng.integers(2**32)).fit(train.X, np.log(positive(train.time)))
+        tree = DecisionTreeRegressor(random_state=rng.integers(2**32)).fit(
+            train.X, np.log(train.outcomes.positive_time())
+        )
 
         def score(X: Floats) -> Floats:
             rows = X.reshape(-1, X.shape[-1]).astype(np.float32)

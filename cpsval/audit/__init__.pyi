@@ -1,0 +1,1 @@
+from .run import audit_cohort as audit_cohort

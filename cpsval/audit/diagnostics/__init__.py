@@ -1,0 +1,1 @@
+"""The tests that an audit runs on predictions and on censoring."""

@@ -1,0 +1,124 @@
+"""A user's predictions: a row per subject and a column per time, joined to the cohort by id."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cpsval.audit.reading.cohort import MIN_EVENTS, Cohort, read_ids
+from cpsval.audit.reading.layout import plain
+from cpsval.audit.reading.numbers import parse
+from cpsval.audit.reading.table import Table
+from cpsval.core.arrays import check_aligned
+from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.errors import InputError
+from cpsval.kernels.types import Bools, Floats, Ints
+
+# A rise this small is rounding, as in float32 or in the last printed digit.
+_ROUNDING = 1e-6
+_STEEP_FALL = 0.15
+_LAYOUT = 'Curves need a row per subject: save those of lifelines, which has a column each, as sf.T.rename_axis("id").'
+_AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
+
+
+def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
+    """The curves in the order of the cohort's rows, and notes. `Curves` are taken to be in that order already."""
+    notes: list[str] = []
+    if isinstance(given, Curves):
+        check_aligned(curves=check_curves(given, cohort.outcomes.time), data=cohort.outcomes.time)
+        curves = given
+    else:
+        curves, notes = _from_table(given, cohort, decimal)
+    end, late = curves.follow_up, cohort.outcomes.time > curves.follow_up
+    if (within := (cohort.outcomes.event & ~late).sum()) < MIN_EVENTS:
+        raise InputError(
+            f"The curves end at time {end:g}, by when there are only {within} events; the data go on to "
+            f"{cohort.outcomes.time.max():g}. Name each column of the curves by its time, in the unit of the data."
+        )
+    if late.any():
+        notes.append(
+            f"The curves end at time {end:g}. The {late.sum():,} rows followed for longer are judged to there."
+        )
+    return curves, notes
+
+
+def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
+    if cohort.ids is None:
+        raise InputError(
+            f"Curves are joined to the data by id. Give --id with a column that both tables have. {_LAYOUT}"
+        )
+    name = cohort.names["id"]
+    table = Table.of(
+        given, "curves", expected=[plain(name)], is_text=lambda other: plain(other) == plain(name), decimal=decimal
+    )
+    if not table.matching([plain(name)]):
+        raise InputError(f"{table.source} has no column {name!r} to join the data on. {_LAYOUT}")
+    id_column = table.find(name)
+    ids = read_ids(table, id_column)
+    columns, grid = _times(table, [column for column in range(len(table.names)) if column != id_column])
+    rows = _join(table, id_column, ids, cohort.ids)
+    survival, lowest = np.empty((len(rows), len(grid))), np.ones(len(rows))
+    for place, column in enumerate(columns):
+        values = table.numbers(column)[0]
+        outside = ~((values >= -_ROUNDING) & (values <= 1 + _ROUNDING))
+        _refuse(table, ids, column, outside, "Give a probability between 0 and 1 at every time.")
+        earlier = table.names[columns[place - 1]]
+        mend = f"It rises from time {earlier}. Give P(T > t), which never rises, and not the risk of the event."
+        _refuse(table, ids, column, values > lowest + _ROUNDING, mend)
+        lowest = values.clip(0.0, lowest)
+        survival[:, place] = lowest[rows]
+    unused = [repr(name) for column, name in enumerate(table.names) if column not in {id_column, *columns}]
+    notes = [f"These columns of the curves name no time, and were not used: {', '.join(unused)}."] if unused else []
+    if np.diff(survival.mean(axis=0), prepend=1.0).min() < -_STEEP_FALL:
+        notes.append(
+            f"The curves fall by more than {_STEEP_FALL} between two of their times, and are read as straight lines "
+            "there. A fault may be that of the lines: give more times."
+        )
+    return SurvivalCurves.trusted(grid, survival, "linear"), table.notes + notes
+
+
+def _refuse(table: Table, ids: Any, column: int, bad: Bools, mend: str) -> None:
+    if bad.any():
+        table.refuse(column, bad, f"That is the curve of id {ids.iloc[bad.argmax()]!r}. {mend}")
+
+
+def _times(table: Table, columns: list[int]) -> tuple[list[int], Floats]:
+    """The columns that name a time, in order, and those times. All may share words, as in t=30 or 30 days."""
+    parts = {column: match for column in columns if (match := _AROUND_A_NUMBER.fullmatch(table.names[column]))}
+    forms = [(plain(match[1]), plain(match[3])) for match in parts.values()]
+    usual = max(dict.fromkeys(forms), key=forms.count, default=None)
+    timed = [column for column, form in zip(parts, forms, strict=True) if form == usual]
+    if len(timed) < 2:
+        raise InputError(
+            f"{table.source} has fewer than two columns that name a time. Give a row per subject, and a header such as "
+            "id,30,90,365."
+        )
+
+    def refuse(bad: Bools, mend: str) -> None:
+        if bad.any():
+            raise InputError(f"{table.source} has a column named {table.names[timed[bad.argmax()]]!r}. {mend}")
+
+    written = [parts[column][2] for column in timed]
+    between_commas = table.layout is not None and table.layout.separator == "," and "," not in "".join(written)
+    times = parse(written, table.mark or ".") if between_commas else table.parse(written, refuse)
+    refuse(~np.isfinite(times) | (times < 0), "Name each column by a time of at least 0.")
+    refuse(pd.Series(times).duplicated().to_numpy(), "Another column has the same time. Remove one.")
+    order = np.argsort(times)
+    return [timed[at] for at in order], times[order]
+
+
+def _join(table: Table, id_column: int, ids: Any, wanted: Any) -> Ints:
+    rows = pd.Index(ids).get_indexer(wanted)
+    lacking = wanted[rows < 0]
+    if len(lacking):
+        first = lacking.iloc[0]
+        alike = ids[ids.str.lstrip("0").str.removesuffix(".0").str.casefold() == plain(first).lstrip("0")]
+        hint = f" It has {alike.iloc[0]!r}: ids are compared as text." if len(alike) else ""
+        raise InputError(
+            f"{table.source} has no curve for id {first!r} ({len(lacking):,} of {len(wanted):,} ids lack one).{hint} "
+            "Give a curve for every row of the data."
+        )
+    table.refuse(id_column, ~ids.isin(wanted).to_numpy(), "The data have no such id. Give both the same subjects.")
+    return rows

@@ -1,0 +1,1 @@
+"""Fitting a method on a block of replicates, and collecting its answers."""

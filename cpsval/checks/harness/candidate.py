@@ -1,0 +1,139 @@
+"""Fitting a method and collecting its answers, with every failure kept."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from cpsval.checks.harness.batch import Batch
+from cpsval.checks.harness.queries import ContractBreach, MissingOutput, Question, part
+from cpsval.core.protocols import Sample
+from cpsval.kernels.types import Floats
+from cpsval.scenarios import Draw
+
+_RANGE_SLACK = 1e-9
+
+
+class OutOfTime(Exception):
+    """The run's time budget ended during a block."""
+
+
+@dataclass
+class Answer:
+    """The values of failed replicates are 0 and must not be counted."""
+
+    values: Floats
+    errors: dict[int, BaseException] = field(default_factory=dict)
+    missing: str | None = None
+    seconds: float = 0.0  # to fit and to answer
+
+
+class _LazySample:
+    """Training rows that are drawn only if the method looks at them."""
+
+    def __init__(self, draw: Callable[[], Sample]) -> None:
+        self._draw = cache(draw)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (*Sample.__dataclass_fields__, "outcomes"):
+            raise AttributeError(f"train has X, time and event, but no {name!r}")
+        return getattr(self._draw(), name)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A method, prepared for one scenario."""
+
+    name: str
+    method: Any
+    deadline: float = np.inf  # by `time.time()`
+
+    @property
+    def batched(self) -> bool:
+        return bool(getattr(self.method, "batched", False))
+
+    def answer(
+        self, batch: Batch, calibration: Draw, questions: Sequence[Question], only: int | None = None
+    ) -> list[Answer]:
+        """Fit on each replicate of `calibration`, or on `only` one of them, and put every question to each fit.
+
+        All questions are put before the next fit, since `fit` may return the method itself.
+        """
+        size = len(calibration.time)
+        answers = [Answer(np.zeros(question.shape)) for question in questions]
+        train = cache(partial(batch.draw_train, size))
+        replicates: Sequence[int | None] = [None] if self.batched else range(size) if only is None else [only]
+        for replicate in replicates:
+            if time.time() > self.deadline:
+                raise OutOfTime
+            affected = range(size) if replicate is None else [replicate]
+            rng, started = batch.rng("method", self.name, replicate or 0), time.perf_counter()
+            try:
+                predictor = self._fit(train, calibration, replicate, rng)
+            except (Exception, SystemExit) as error:
+                for answer in answers:
+                    answer.errors.update(dict.fromkeys(affected, error))
+                continue
+            fitting, after_fit = time.perf_counter() - started, rng.bit_generator.state
+            for question, answer in zip(questions, answers, strict=True):
+                # An answer must not depend on which other checks are still open, or a replay would differ.
+                rng.bit_generator.state = after_fit
+                started = time.perf_counter()
+                _ask(question, predictor, replicate, answer, affected)
+                answer.seconds += fitting + time.perf_counter() - started
+        for question, answer in zip(questions, answers, strict=True):
+            _note_if_missing(answer, size if self.batched else len(replicates))
+            _refuse_bad_values(question, answer)
+        return answers
+
+    def _fit(
+        self, train: Callable[[], Draw], calibration: Draw, replicate: int | None, rng: np.random.Generator
+    ) -> Any:
+        lazy_train = _LazySample(lambda: self.visible(train(), replicate))
+        predictor = self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
+        if predictor is None:
+            raise ContractBreach("fit must return a predictor, such as self, but returned None")
+        return predictor
+
+    def visible(self, draw: Draw, replicate: int | None) -> Sample:
+        """What this method may see of a draw."""
+        sees_censoring = "censoring_times" in getattr(self.method, "needs", ())
+        censoring = part(draw.censoring_time, replicate) if sees_censoring else None
+        return Sample(part(draw.X, replicate), part(draw.time, replicate), part(draw.event, replicate), censoring)
+
+
+def _ask(question: Question, predictor: Any, replicate: int | None, answer: Answer, affected: Sequence[int]) -> None:
+    try:
+        if replicate is None:
+            answer.values = np.ascontiguousarray(question.ask(predictor, None))
+        else:
+            answer.values[replicate] = question.ask(predictor, replicate)
+    except (Exception, SystemExit) as error:
+        answer.errors.update(dict.fromkeys(affected, error))
+
+
+def _note_if_missing(answer: Answer, asked: int) -> None:
+    """An output that some fits offer and others lack is a failure, not a missing output."""
+    lacking = [error for error in answer.errors.values() if isinstance(error, MissingOutput)]
+    if len(lacking) == asked:
+        answer.missing, answer.errors = str(lacking[0]), {}
+
+
+def _refuse_bad_values(question: Question, answer: Answer) -> None:
+    least, most = (-_RANGE_SLACK, 1 + _RANGE_SLACK) if question.is_probability else (-np.inf, np.inf)
+    if answer.values.min() >= least and (most == np.inf or answer.values.max() <= most):
+        return
+    answer.values = answer.values.copy()
+    rows = answer.values.reshape(len(answer.values), -1)
+    bad = ~((rows >= least) & (rows <= most))
+    for replicate in np.flatnonzero(bad.any(axis=1)).tolist():
+        value = rows[replicate, bad[replicate].argmax()]
+        answer.errors[replicate] = (
+            ValueError(f"{question.output} returned NaN")
+            if np.isnan(value)
+            else ContractBreach(f"{question.output} returned {value:g}, which is not between 0 and 1")
+        )
+        rows[replicate] = 0.0

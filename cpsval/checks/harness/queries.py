@@ -1,0 +1,146 @@
+"""The calls that checks make to a predictor, written once for a batch and for a single replicate."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cpsval.core.protocols import Tail
+from cpsval.kernels.types import Floats
+
+_SUBJECTS_PER_MATRIX = 256
+
+
+class MissingOutput(Exception):
+    """The method does not offer what a check needs."""
+
+
+class ContractBreach(Exception):
+    """An output has the wrong type, shape or range."""
+
+
+@dataclass(frozen=True, eq=False)
+class Question(ABC):
+    """`output` names the predictor's method. `X` is (replicates, subjects, covariates)."""
+
+    output: str
+    X: Floats
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.X.shape[:-1]
+
+    @property
+    def is_probability(self) -> bool:
+        return self.output in ("p_value", "smoothed_p_value", "survival")
+
+    @abstractmethod
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        """The answer for one replicate, or with None for the whole batch."""
+
+    def call(self, predictor: Any, shape: tuple[int, ...], *arguments: Any) -> Floats:
+        if not hasattr(predictor, self.output):
+            raise MissingOutput(self.output)
+        return self.checked(getattr(predictor, self.output)(*arguments), shape)
+
+    def checked(self, answer: Any, shape: tuple[int, ...]) -> Floats:
+        try:
+            values = np.asarray(answer, dtype=np.float64)
+        except (TypeError, ValueError):
+            raise ContractBreach(f"{self.output} returned a {type(answer).__name__}, not an array of numbers") from None
+        if values.shape != shape:
+            raise ContractBreach(f"{self.output} returned shape {values.shape}, where {shape} is needed")
+        return values
+
+
+def part(array: Any, replicate: int | None) -> Any:
+    """One replicate of `array`, as a copy that a method cannot spoil for others; or all of it."""
+    return array if replicate is None else array[replicate].copy()
+
+
+@dataclass(frozen=True, eq=False)
+class AtTimes(Question):
+    """One value per subject, at that subject's `time`."""
+
+    time: Floats
+    tail: Tail | None = None
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        time = part(self.time, replicate)
+        return self.call(predictor, time.shape, part(self.X, replicate), time, *([self.tail] if self.tail else []))
+
+
+@dataclass(frozen=True, eq=False)
+class SurvivalAtTimes(AtTimes):
+    """Each subject's curve at its own time: by `survival_at_each`, or else picked out of `survival`."""
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        X, time = part(self.X, replicate), part(self.time, replicate)
+        if hasattr(predictor, "survival_at_each"):
+            return self.checked(predictor.survival_at_each(X, time), time.shape)
+        answer = np.empty(time.shape)
+        for start in range(0, time.shape[-1], _SUBJECTS_PER_MATRIX):
+            rows = slice(start, start + _SUBJECTS_PER_MATRIX)
+            for position in np.ndindex(time.shape[:-1]):
+                times, columns = np.unique(time[position][rows], return_inverse=True)
+                matrix = self.call(predictor, (*time[..., rows].shape, len(times)), X[..., rows, :], times)
+                answer[position][rows] = matrix[position][np.arange(len(columns)), columns]
+        return answer
+
+
+@dataclass(frozen=True, eq=False)
+class OnGrid(Question):
+    """Every subject's curve at the shared `points`."""
+
+    points: Floats
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*self.X.shape[:-1], len(self.points))
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        shape = self.shape if replicate is None else self.shape[1:]
+        return self.call(predictor, shape, part(self.X, replicate), self.points.copy())
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds(OnGrid):
+    """Every subject's bound at the confidences in `points`. An unbatched method gets one float a call."""
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        if replicate is None:
+            return super().ask(predictor, None)
+        X, answer = part(self.X, replicate), np.empty(self.shape[1:])
+        for column, confidence in enumerate(self.points.tolist()):
+            answer[:, column] = self.call(predictor, X.shape[:1], X, confidence)
+        return answer
+
+
+@dataclass(frozen=True, eq=False)
+class Groups(Question):
+    """Each subject's group as a whole number of at least 0. Other labels are replaced by their ranks."""
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        X = part(self.X, replicate)
+        return self.call(predictor, X.shape[:-1], X)
+
+    def checked(self, answer: Any, shape: tuple[int, ...]) -> Floats:
+        labels = np.asarray(answer)
+        if labels.dtype.kind not in "iub" or labels.min() < 0:
+            labels = np.unique(labels, return_inverse=True)[1].reshape(labels.shape)
+        return super().checked(labels, shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute(Question):
+    """One number per replicate that the predictor holds."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.X.shape[:1]
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        if getattr(predictor, self.output, None) is None:
+            raise MissingOutput(self.output)
+        return self.checked(getattr(predictor, self.output), self.shape if replicate is None else ())

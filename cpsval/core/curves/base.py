@@ -1,0 +1,158 @@
+"""What every collection of survival curves can do, however it is stored."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_probabilities, as_times, check_aligned, check_confidence, check_size
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.core.errors import InputError
+from cpsval.kernels.types import Floats, Ints
+
+_CELLS_PER_CHUNK = 1 << 22
+_FINE_POINTS = 512
+
+
+class Curves(ABC):
+    """One survival curve S(t) = P(T > t) per subject.
+
+    A subclass supplies `evaluate`, `invert`, `take` and the length. Those three check nothing: their matrices are
+    C-ordered float64, with one row for all subjects or one row each.
+    """
+
+    index: Any = None  # the subjects' pandas index, if they came with one
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def evaluate(self, times: Floats) -> Floats:
+        """S at `times`, as (subjects, columns). It is 1 at negative times; at ∞ it is the curve's plateau."""
+
+    @abstractmethod
+    def invert(self, targets: Floats) -> Floats:
+        """The first t ≥ 0 with S(t) ≤ target, or ∞, as (subjects, columns)."""
+
+    @abstractmethod
+    def take(self, rows: Ints | slice) -> "Curves":
+        """The curves of the subjects at these positions."""
+
+    @property
+    def grid(self) -> Floats:
+        """Times at which to tabulate the curves: their own knots, where they have any."""
+        times = self.take(slice(0, 100)).invert(np.linspace(0.01, 0.99, 25)[None])
+        return np.unique(np.quantile(np.append(times[np.isfinite(times)], 0.0), np.linspace(0, 1, 101)))
+
+    @property
+    def follow_up(self) -> float:
+        """The time past which the curves are merely held flat."""
+        return np.inf
+
+    @property
+    def in_same_order(self) -> "Curves":
+        """The cheapest curves that rank the subjects as these do, at every time."""
+        return self
+
+    @property
+    def survival(self) -> Floats:
+        """The curves on `grid`, a row per subject."""
+        return self.survival_at(self.grid)
+
+    def survival_at(self, times: ArrayLike) -> Floats:
+        """Every subject's survival at every time: (subjects, times)."""
+        checked = as_times("times", times)
+        check_size("The result", len(self), len(checked))
+        return self.evaluate(checked[None])
+
+    def survival_at_each(self, time: ArrayLike) -> Floats:
+        """Each subject's survival at that subject's own time."""
+        checked = as_times("time", time)
+        check_aligned(curves=self, time=time)
+        return self.evaluate(checked[:, None])[:, 0]
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        """The first time with S(t) ≤ 1 − level, or ∞: (subjects, levels). Level 0.5 is the median."""
+        checked = as_probabilities("levels", levels)
+        check_size("The result", len(self), len(checked))
+        return self.invert(1.0 - checked[None])
+
+    def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
+        """The time that each subject reaches with probability `confidence`, by these curves."""
+        return self.invert(np.full((1, 1), check_confidence(confidence)))[:, 0]
+
+    def upper_bound(self, confidence: float = CONFIDENCE) -> Floats:
+        """The time by which each subject has had the event with probability `confidence`, or ∞."""
+        return self.quantile(check_confidence(confidence))[:, 0]
+
+    def restricted_mean(self, horizon: float) -> Floats:
+        """The area under each curve up to `horizon`. The midpoint rule on the knots is exact for steps and lines."""
+        end = check_horizon(horizon)
+        edges = np.union1d(np.minimum(self.grid, end), np.linspace(0, end, _FINE_POINTS))
+        middles, widths = (edges[1:] + edges[:-1])[None] / 2, np.diff(edges)
+        step = max(1, _CELLS_PER_CHUNK // len(edges))
+        parts = [self.take(slice(at, at + step)).evaluate(middles) @ widths for at in range(0, len(self), step)]
+        return np.concatenate([np.empty(0), *parts])
+
+    def __getitem__(self, rows: Any) -> "Curves":
+        """The curves at a position, a slice, an array of positions or a mask."""
+        positions = np.atleast_1d(np.arange(len(self))[rows])
+        part = self.take(positions)
+        part.index = None if self.index is None else self.index[positions]
+        return part
+
+    def to_frame(self, times: ArrayLike | None = None) -> Any:
+        """A pandas frame with a row per subject and a column per time."""
+        import pandas as pd
+
+        columns = self.grid if times is None else as_times("times", times)
+        return pd.DataFrame(self.survival_at(columns), index=self.index, columns=pd.Index(columns, name="time"))
+
+    def plot(self, ax: Any = None, *, max_curves: int = 50, **style: Any) -> Any:
+        """Draw the first `max_curves` curves, and return the matplotlib axes."""
+        import matplotlib.pyplot as plt
+
+        axes = plt.subplots()[1] if ax is None else ax
+        shown, knots = self.take(slice(0, max_curves)), self.grid
+        end = min(knots[-1], 1.05 * np.median(shown.quantile(0.98)))  # a far tail would squeeze the rest
+        # A point just before each knot shows steps as steps.
+        times = np.union1d(np.append(knots, np.nextafter(knots, 0)).clip(max=end), np.linspace(0, end, _FINE_POINTS))
+        axes.plot(times, shown.survival_at(times).T, **style)
+        axes.set(xlabel="Time", ylabel="Survival probability", ylim=(0, 1.02))
+        return axes
+
+    def __repr__(self) -> str:
+        knots = self.grid
+        return (
+            f"<{type(self).__name__}: {len(self):,} subjects, {len(knots):,} times from {knots[0]:g} to {knots[-1]:g}>"
+        )
+
+
+def extend_along_tail(times: Floats, curves: Curves, targets: Floats, end: float) -> None:
+    """Replace each ∞ in `times`, the curves inverted at `targets`, from the line through (0, 1) and the curve at `end`.
+
+    A curve that is still at 1 there keeps its ∞.
+    """
+    fallen = 1.0 - curves.evaluate(np.full((1, 1), end))
+    np.divide(end * (1.0 - targets), fallen, out=times, where=np.isinf(times) & (fallen > 0))
+
+
+def check_horizon(horizon: float) -> float:
+    checked = as_times("horizon", horizon)
+    if checked.shape != (1,) or np.isinf(checked[0]):
+        raise InputError(f"horizon is {horizon!r}. Give one finite time.")
+    return float(checked[0])
+
+
+def check_curves(curves: Any, time: ArrayLike | None = None) -> Curves:
+    """`curves` is a collection of curves, and not the transpose of one for the subjects of `time`."""
+    if not isinstance(curves, Curves):
+        raise InputError(f"curves is a {type(curves).__name__}. Wrap it: cpsval.SurvivalCurves(grid, survival).")
+    subjects = len(curves) if time is None else np.size(time)
+    if len(curves) != subjects and len(curves.grid) == subjects:
+        raise InputError(
+            f"curves has {len(curves)} rows and {subjects} times, for {subjects} subjects: "
+            "the matrix looks transposed. Give a row per subject."
+        )
+    return curves

@@ -1,0 +1,74 @@
+"""The one interface through which the wrapper, the audit and studies use a calibrator."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.errors import InputError
+from cpsval.core.estimator import Estimator
+from cpsval.core.outcomes import Outcomes
+from cpsval.core.protocols import Claims
+from cpsval.kernels.types import Floats
+from cpsval.methods.registry import CALIBRATORS, calibrator_class
+
+_EXTRAS = {"entry": "entry times", "competing": "competing events"}
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """What a base model says of some subjects. Each part is a function, since a calibrator needs only some."""
+
+    curves: Callable[[], Curves]
+    score: Callable[[], Floats]  # higher for later events
+    covariates: Callable[[], Floats]  # finite, with a row per subject and perhaps no column
+
+    @classmethod
+    def of_curves(cls, curves: Curves) -> Self:
+        return cls(lambda: curves, lambda: curves.survival.sum(axis=1), lambda: np.empty((len(curves), 0)))
+
+
+class Calibrator(Estimator, ABC):
+    """Learns from held-out rows how to turn a model's predictions into calibrated curves."""
+
+    needs_curves: ClassVar[bool] = True  # otherwise a score is enough
+    needs_split: ClassVar[bool] = False  # whether it has a promise that cross-fitting would lose
+    takes: ClassVar[tuple[str, ...]] = ()  # of `Outcomes.extras`
+    # In a study: its `claims`, or the place of a plug-in of its own that fits many replicates a call.
+    claims: ClassVar[Claims] = {}
+    plugin: ClassVar[str | None] = None
+
+    def calibrate(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes | None = None) -> Self:
+        """Fit on checked rows that the model has not seen. `train` holds the outcomes that it has seen."""
+        for extra in outcomes.extras:
+            if extra not in self.takes:
+                able = " or ".join(repr(name) for name in CALIBRATORS if extra in calibrator_class(name).takes)
+                raise InputError(f"{type(self).__name__} cannot take {_EXTRAS[extra]}. Use the method {able}.")
+        self._learn(predictions, outcomes, outcomes if train is None else train)
+        return self
+
+    @abstractmethod
+    def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None: ...
+
+    @abstractmethod
+    def recalibrate(self, predictions: Predictions) -> Curves:
+        """The calibrated curves of new subjects."""
+
+
+class CurveCalibrator(Calibrator):
+    """A calibrator of curves alone. A subclass writes `_learn` and `transform`."""
+
+    def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike) -> Self:
+        """Calibrate on rows that the model behind `curves` has not seen."""
+        outcomes = Outcomes.checked(time, event, curves=check_curves(curves, time))
+        return self.calibrate(Predictions.of_curves(curves), outcomes)
+
+    @abstractmethod
+    def transform(self, curves: Curves) -> Curves: ...
+
+    def recalibrate(self, predictions: Predictions) -> Curves:
+        return self.transform(predictions.curves())

@@ -1,0 +1,1 @@
+"""Conformalized survival distributions: CSD and CSD-iPOT."""

@@ -1,0 +1,85 @@
+"""CSD-iPOT (Qi, Yu and Greiner, NeurIPS 2024)."""
+
+import numpy as np
+
+from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.errors import check_fitted
+from cpsval.core.outcomes import Outcomes
+from cpsval.core.pooled_scores import pooled_quantiles
+from cpsval.core.protocols import Claims, Sample, Setting
+from cpsval.kernels.types import Floats
+from cpsval.methods.calibrator import CurveCalibrator, Predictions
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, MappedCurves, check_repeats, even_levels, set_of_each
+
+
+class CSDiPOT(CurveCalibrator):
+    """Recalibrates curves by one rising map g, fitted to the survival probabilities at the observed times.
+
+    A censored row counts as `repeats` scores spread evenly below its own; None is the limit of infinitely many. Memory
+    does not grow with `repeats`. That spread is right only for a right model, so under censoring some bias remains.
+    """
+
+    plugin = "methods.csd.ipot:CSDiPOTMethod"
+
+    def __init__(self, n_levels: int = 19, repeats: int | None = None) -> None:
+        self._levels = even_levels(n_levels)
+        if repeats is not None:
+            check_repeats(repeats)
+        self.n_levels, self.repeats = n_levels, repeats
+
+    def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
+        self.knots_ = self.knots(predictions.curves(), outcomes[None])
+
+    def knots(self, curves: Curves, outcomes: Outcomes) -> Floats:
+        """0, γ(ρ) at each level, and 1, for each row of checked outcomes."""
+        time = outcomes.time
+        score = curves.evaluate(time.reshape(-1, 1)).reshape(time.shape)
+        inner = pooled_quantiles(score, outcomes.event, self._levels, self.repeats)
+        return np.hstack([np.zeros((len(time), 1)), inner, np.ones((len(time), 1))])
+
+    def transform(self, curves: Curves) -> Curves:
+        """g(Ŝ): each new curve reaches ρ where the old one reaches γ(ρ)."""
+        check_fitted(self, "knots_", "curves, time, event")
+        return _mapped(check_curves(curves), self.knots_)
+
+
+def _mapped(curves: Curves, knots: Floats) -> Curves:
+    return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
+
+
+# Each keeps its own error within 0.01, which is half the default asymptotic tolerance.
+_ENOUGH_REPEATS, _ENOUGH_LEVELS = 100, 99
+
+
+class CSDiPOTMethod:
+    """CSD-iPOT: one map of survival probabilities, with censored scores spread uniformly."""
+
+    batched = True
+    asymptotic = True
+
+    def __init__(self, n_levels: int = 19, repeats: int | None = None) -> None:
+        self.calibrator = CSDiPOT(n_levels, repeats)
+
+    @property
+    def claims(self) -> Claims:
+        repeats, uncensored = self.calibrator.repeats, (*LARGE_AND_SMOOTH, "no_censoring")
+        # A censored row's copies follow the uniform law only to within 1/repeats.
+        censoring = "ignorable_censoring" if repeats is None or repeats >= _ENOUGH_REPEATS else "no_censoring"
+        right_already = (*LARGE_AND_SMOOTH, "true_model", censoring)
+        # The map is pinned at its own levels. Between them, a wrong model can be off by up to their spacing.
+        mends = self.calibrator.n_levels >= _ENOUGH_LEVELS
+        conditional = [right_already, *[(*uncensored, "shared_model_error")] * mends]
+        return {
+            "calibration": [right_already, *[uncensored] * mends],
+            **dict.fromkeys(["bin_calibration", "subgroup_calibration", "slab_calibration"], conditional),
+            **dict.fromkeys(["monotone_curves", "monotone_bounds", "keeps_antolini_c"], ((),)),
+            "keeps_harrell_c": [],
+        }
+
+    def prepare(self, setting: Setting) -> None:
+        self.model = setting.model
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
+        knots = self.calibrator.knots(self.model.curves(calibration.X), calibration.outcomes)
+        return CurvePredictor(lambda X: _mapped(self.model.curves(X), knots))

@@ -1,0 +1,177 @@
+"""Conformalized survival distributions (Qi, Yu and Greiner, ICML 2024)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import check_size
+from cpsval.core.curves.base import Curves, check_curves, extend_along_tail
+from cpsval.core.errors import UndefinedError, check_fitted
+from cpsval.core.kaplan_meier import kaplan_meier
+from cpsval.core.outcomes import Outcomes, Train
+from cpsval.core.pooled_scores import pooled_ranks
+from cpsval.core.protocols import Claims, Sample, Setting
+from cpsval.kernels.level_maps import level_of, value_at
+from cpsval.kernels.pooled_scores import shifted_quantiles
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.calibrator import CurveCalibrator, Predictions
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, check_repeats, even_levels
+
+
+@dataclass(frozen=True)
+class Marginal:
+    """A Kaplan–Meier curve joined by lines and extended to 0. It is stored against −t, so that it rises."""
+
+    knots: Floats
+    survival: Floats
+
+    @classmethod
+    def of(cls, outcomes: Outcomes) -> Self:
+        estimate = kaplan_meier(outcomes.time, outcomes.event)
+        if not len(estimate.times):
+            raise UndefinedError("The rows for CSD's marginal curve hold no event. Pass train=(time, event) with some.")
+        last = estimate.curves().follow_up
+        times = np.union1d(estimate.times, [0.0, last])
+        survival = estimate.survival_at(times)
+        end = max(last / (1.0 - survival[-1]), np.nextafter(last, np.inf))
+        return cls(-np.append(end, times[::-1]), np.append(0.0, survival[::-1]))
+
+    def shifts(self, predicted: Floats, outcomes: Outcomes, levels: Floats, repeats: int) -> Floats:
+        """η for each calibration set and survival level, from `predicted` times of shape (sets, rows, levels)."""
+        time = outcomes.time
+        share = np.where(outcomes.event, 0.0, np.interp(-time, self.knots, self.survival))
+        ranks = pooled_ranks(levels, time.shape[1] * repeats)
+        return shifted_quantiles(predicted, time, share, self.knots, self.survival, repeats, ranks)
+
+
+def _predicted_times(curves: Curves, levels: Floats, sets: int) -> Floats:
+    """When each curve reaches each survival level. Past its end it follows the line from (0, 1) to its last point."""
+    check_size("The table of quantiles", len(curves), len(levels))
+    times = curves.invert(levels[None])
+    if np.isinf(times).any() and np.isfinite(curves.follow_up):
+        extend_along_tail(times, curves, levels, curves.follow_up)
+    return times.reshape(sets, -1, len(levels))
+
+
+def _shifted(predicted: Floats, shifts: Floats) -> Floats:
+    """max(0, q̂ − η), before any repair. A level that a curve never reaches stays at ∞."""
+    return np.maximum(predicted - np.minimum(shifts[:, None], np.finfo(np.float64).max), 0.0)
+
+
+class QuantileCurves(Curves):
+    """Lines from (0, 1) through each subject's times for evenly spaced levels, held flat past the last."""
+
+    def __init__(self, knots: Floats) -> None:
+        self._knots = knots  # −t, rising from −∞ to 0
+
+    @classmethod
+    def rearranged(cls, times: Floats) -> Self:
+        knots = np.zeros((times.size // times.shape[-1], times.shape[-1] + 2))
+        knots[:, 0] = -np.inf
+        np.negative(times.reshape(-1, times.shape[-1]), out=knots[:, 1:-1])
+        knots.sort()
+        return cls(knots)
+
+    @cached_property
+    def follow_up(self) -> float:
+        return abs(float(self._knots.min(initial=0.0, where=np.isfinite(self._knots))))
+
+    def __len__(self) -> int:
+        return len(self._knots)
+
+    def evaluate(self, times: Floats) -> Floats:
+        return level_of(self._knots, np.arange(len(self)), -np.minimum(times, self.follow_up))
+
+    def invert(self, targets: Floats) -> Floats:
+        return np.abs(value_at(self._knots, np.arange(len(self)), targets))
+
+    def take(self, rows: Ints | slice) -> "QuantileCurves":
+        return type(self)(np.ascontiguousarray(self._knots[rows]))
+
+
+class CSD(CurveCalibrator):
+    """Recalibrates curves by shifting each of `n_levels` quantiles by one amount for everyone.
+
+    A censored row counts as `repeats` times from the marginal Kaplan–Meier curve beyond its own. Memory does not grow
+    with `repeats`. Shifted quantiles can cross, so each subject's are sorted.
+    """
+
+    plugin = "methods.csd.shifted_quantiles:CSDMethod"
+
+    def __init__(self, n_levels: int = 19, repeats: int = 1000) -> None:
+        self.levels = even_levels(n_levels)
+        check_repeats(repeats)
+        self.n_levels, self.repeats = n_levels, repeats
+
+    def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike, train: Train = None) -> Self:
+        """Calibrate on rows that the model has not seen. `train=(time, event)` gives the marginal curve's rows."""
+        outcomes = Outcomes.checked(time, event, curves=check_curves(curves, time))
+        seen = None if train is None else Outcomes.checked_train(train)
+        return self.calibrate(Predictions.of_curves(curves), outcomes, seen)
+
+    def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
+        predicted = _predicted_times(predictions.curves(), self.levels, 1)
+        self.shifts_ = Marginal.of(train).shifts(predicted, outcomes[None], self.levels, self.repeats)[0]
+
+    def transform(self, curves: Curves) -> Curves:
+        check_fitted(self, "shifts_", "curves, time, event")
+        predicted = _predicted_times(check_curves(curves), self.levels, 1)
+        result = QuantileCurves.rearranged(_shifted(predicted, self.shifts_[None]))
+        result.index = curves.index
+        return result
+
+
+class CSDPredictor(CurvePredictor):
+    """Curves are rearranged. Bounds are not, so that the checks see crossings."""
+
+    def __init__(self, shifted: Callable[[Floats, Floats], Floats], levels: Floats) -> None:
+        super().__init__(lambda X: QuantileCurves.rearranged(shifted(X, levels)))
+        self._shifted = shifted
+
+    def _first_time(self, X: Floats, target: Floats) -> Floats:
+        return self._shifted(X, target.reshape(-1)).reshape(X.shape[:-1] + target.shape)
+
+
+class CSDMethod:
+    """CSD: each quantile shifted by one amount, with censored times drawn from the marginal curve."""
+
+    batched = True
+    asymptotic = True
+
+    def __init__(self, n_levels: int = 19, repeats: int = 1000) -> None:
+        self.levels, self.repeats = even_levels(n_levels), check_repeats(repeats)
+
+    @property
+    def claims(self) -> Claims:
+        # Even uncensored, sorting crossed quantiles moves their coverage. Between levels a curve is only a line.
+        has_every_twentieth = (len(self.levels) + 1) % 20 == 0
+        return {
+            "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")] * has_every_twentieth,
+            **dict.fromkeys(["monotone_curves", "keeps_harrell_c"], ((),)),
+            **dict.fromkeys(["bin_calibration", "subgroup_calibration", "slab_calibration"], ()),
+            **dict.fromkeys(["monotone_bounds", "keeps_antolini_c"], ()),
+        }
+
+    def prepare(self, setting: Setting) -> None:
+        self.model, self.marginal = setting.model, Marginal.of(setting.train.outcomes)
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CSDPredictor:
+        curves, outcomes = self.model.curves(calibration.X), calibration.outcomes
+        known: dict[float, Floats] = {}
+
+        def shifted(X: Floats, levels: Floats) -> Floats:
+            # Each level costs a search, so only those asked for are found. Rounding makes 1 − 0.95 and 0.05 one level.
+            asked = levels.round(15).tolist()
+            if new := sorted(set(asked) - set(known)):
+                predicted = _predicted_times(curves, np.array(new), len(outcomes))
+                shifts = self.marginal.shifts(predicted, outcomes, np.array(new), self.repeats)
+                known.update(zip(new, shifts.T, strict=True))
+            predicted = _predicted_times(self.model.curves(X), levels, len(outcomes))
+            return _shifted(predicted, np.column_stack([known[level] for level in asked]))
+
+        return CSDPredictor(shifted, self.levels)

@@ -1,0 +1,1 @@
+"""Mondrian conformal predictive systems for censored data."""

@@ -1,0 +1,1 @@
+"""Self-consistent iPOT, this project's own method."""

@@ -1,0 +1,149 @@
+"""Self-consistent iPOT: the score −log Ŝ(Y|X) is a censored time, and its survival curve recalibrates the model."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_matrix, as_time_of_each, check_aligned, one_dimensional, refuse_rows
+from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.core.errors import InputError, check_choice, check_fitted
+from cpsval.core.outcomes import Outcomes
+from cpsval.core.product_limit import ProductLimit
+from cpsval.core.protocols import Tail
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.calibrator import Calibrator, Predictions
+from cpsval.methods.self_consistent.score_curves import ScoreCurves, StratifiedCurves, censored_scores, continuous
+from cpsval.methods.self_consistent.smooth_fit import SmoothFit
+
+
+class SelfConsistentIPOT(Calibrator):
+    """Recalibrates curves by the survival curve of their own scores, so that censoring leaves no bias behind.
+
+    By default it finds where the model's error differs between subjects, from the model's risk and from `X` if given,
+    and smooths across strata. That form has no finite-sample promise. With `strata`, labels chosen without the
+    calibration outcomes, each stratum gets a +1 Kaplan–Meier curve. Its p-values and bounds are valid at every sample
+    size when the scores of the event time and of the censoring time are independent within a stratum.
+    `random_state` seeds smoothed p-values only.
+    """
+
+    plugin = "methods.self_consistent.plugin:SelfConsistentMethod"
+
+    def __init__(self, random_state: Any = 0) -> None:
+        self.random_state = random_state
+
+    def fit(
+        self,
+        curves: Curves,
+        time: ArrayLike,
+        event: ArrayLike,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+    ) -> Self:
+        """Calibrate on rows that the model behind `curves` has not seen."""
+        check_curves(curves, time)
+        if X is not None and strata is not None:
+            raise InputError("Both X and strata are given. Give X to have strata found, or strata to fix them.")
+        covariates = _covariates(X, len(curves))
+        labels, stratum = ([], None) if strata is None else _labels(strata)
+        outcomes = Outcomes.checked(time, event, curves=curves, X=X, strata=strata)
+        self.fit_: SmoothFit | ProductLimit
+        if stratum is None:
+            self.fit_ = SmoothFit.of(curves, outcomes, covariates)
+        else:
+            # One more stratum stays empty, for labels that only new subjects have.
+            scores = censored_scores(continuous(curves), outcomes)
+            self.fit_ = ProductLimit.by_stratum(scores, stratum, len(labels) + 1, plus_one=True)
+        self._numbers = {label: number for number, label in enumerate(labels)}
+        self._width, self._names = covariates.shape[1], _column_names(X)
+        self._rng = np.random.default_rng(self.random_state)
+        return self
+
+    def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
+        self.fit(predictions.curves(), outcomes.time, outcomes.event, predictions.covariates())
+
+    def recalibrate(self, predictions: Predictions) -> Curves:
+        return self.transform(predictions.curves(), predictions.covariates())
+
+    def transform(self, curves: Curves, X: ArrayLike | None = None, *, strata: ArrayLike | None = None) -> ScoreCurves:
+        """The new subjects' recalibrated curves. Give `X` or `strata` if `fit` had them."""
+        check_fitted(self, "fit_", "curves, time, event")
+        covariates = self._same_covariates(X, len(check_curves(curves)))
+        if (strata is None) != isinstance(self.fit_, SmoothFit):
+            raise InputError("strata must be given both to fit and here, or to neither.")
+        labels, stratum = _labels(() if strata is None else strata)
+        check_aligned(curves=curves, X=X, strata=strata)
+        if isinstance(self.fit_, SmoothFit):
+            return self.fit_.apply(curves, covariates)
+        numbers = np.array([self._numbers.get(label, len(self._numbers)) for label in labels], np.int64)
+        return StratifiedCurves.of(curves, self.fit_, numbers[stratum])
+
+    def p_value(
+        self,
+        curves: Curves,
+        time: ArrayLike,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+        tail: Tail = "upper",
+        smooth: bool = False,
+    ) -> Floats:
+        """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
+
+        `time` is one per subject or one for all, and may be ∞. `smooth` draws at random within a step.
+        """
+        check_choice("tail", tail, ("upper", "lower"))
+        calibrated, times = self.transform(curves, X, strata=strata), as_time_of_each(time, curves=curves)
+        return calibrated.p_value(times, tail, self._rng if smooth else None)
+
+    def lower_bound(
+        self,
+        curves: Curves,
+        confidence: float = CONFIDENCE,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+    ) -> Floats:
+        """A time that each subject reaches with probability `confidence`. It never passes the end of the curves."""
+        return self.transform(curves, X, strata=strata).lower_bound(confidence)
+
+    def upper_bound(
+        self,
+        curves: Curves,
+        confidence: float = CONFIDENCE,
+        X: ArrayLike | None = None,
+        *,
+        strata: ArrayLike | None = None,
+    ) -> Floats:
+        """A time by which each subject has had the event with probability `confidence`, or ∞."""
+        return self.transform(curves, X, strata=strata).upper_bound(confidence)
+
+    def _same_covariates(self, X: ArrayLike | None, subjects: int) -> Floats:
+        covariates, names = _covariates(X, subjects), _column_names(X)
+        if covariates.shape[1] != self._width:
+            raise InputError(f"X has {covariates.shape[1]} columns, but fit had {self._width}. Give the same ones.")
+        if names and self._names and names != self._names:
+            new, old = next(pair for pair in zip(names, self._names, strict=True) if pair[0] != pair[1])
+            raise InputError(f"X has column {new!r} where fit had {old!r}. Give the same columns in the same order.")
+        return covariates
+
+
+def _covariates(X: ArrayLike | None, subjects: int) -> Floats:
+    return np.empty((subjects, 0)) if X is None else as_matrix("X", X)
+
+
+def _column_names(X: Any) -> list[Any]:
+    return list(getattr(X, "columns", ()))
+
+
+def _labels(strata: ArrayLike) -> tuple[list[Any], Ints]:
+    """The distinct labels, and the place of each row's label among them."""
+    given = one_dimensional("strata", np.asarray(strata))
+    try:
+        refuse_rows("strata", given, given != given, "Give missing values a label of their own.")
+        labels, places = np.unique(given, return_inverse=True)
+    except TypeError:
+        raise InputError("strata mixes kinds of label or has missing ones. Give all numbers or all text.") from None
+    return labels.tolist(), places

@@ -1,0 +1,123 @@
+"""Curves on the axis of the score U = −log Ŝ(T|X), carried back to the axis of time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from cpsval.core.arrays import check_confidence
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.curves.parametric import ProportionalHazardsCurves
+from cpsval.core.defaults import CONFIDENCE
+from cpsval.core.outcomes import Outcomes
+from cpsval.core.product_limit import ProductLimit
+from cpsval.core.protocols import Tail
+from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.mapped_curves import RecalibratedCurves
+from cpsval.methods.mondrian.calibrator import MondrianCurves, p_value_of_step
+
+_LEAST_SURVIVAL = 1e-300
+_TOP_SCORE = -np.log(_LEAST_SURVIVAL)
+# The way from a time to its score and back rounds. Bounds step outwards by this share, to keep a tied time inside.
+_OUTWARDS = 1e-12
+
+
+def continuous(curves: Curves) -> Curves:
+    """Step curves joined by lines. On a step, a censored row would tie with events that came after it."""
+    if isinstance(curves, SurvivalCurves):
+        joined: Curves = SurvivalCurves.trusted(curves.grid, curves.survival, "linear")
+    elif isinstance(curves, ProportionalHazardsCurves):
+        joined = replace(curves, linear=True)
+    else:
+        return curves
+    joined.index = curves.index
+    return joined
+
+
+def scores_at(curves: Curves, times: Floats) -> Floats:
+    return 0.0 - np.log(np.maximum(curves.evaluate(times), _LEAST_SURVIVAL))
+
+
+def censored_scores(curves: Curves, outcomes: Outcomes) -> Outcomes:
+    """Outcomes on the score's axis. A row observed past the end of the curves is censored there."""
+    time = outcomes.time
+    scores = scores_at(curves, time.reshape(-1, 1)).reshape(time.shape)
+    return Outcomes(scores, outcomes.event & (time <= curves.follow_up))
+
+
+class ScoreCurves(RecalibratedCurves):
+    """K(−log Ŝ(t|x)), where `inner` holds each subject's continuous curve K of the score."""
+
+    def __init__(self, base: Curves, inner: Curves) -> None:
+        super().__init__(base)
+        self.inner = inner
+
+    def evaluate(self, times: Floats) -> Floats:
+        return self.inner.evaluate(np.where(times < 0, -1.0, scores_at(self.base, times)))
+
+    def invert(self, targets: Floats) -> Floats:
+        return self._time_of(self.inner.invert(targets))
+
+    def take(self, rows: Ints | slice) -> Self:
+        return type(self)(self.base.take(rows), self.inner.take(rows))
+
+    def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
+        return self.lower_bounds(np.array([check_confidence(confidence)]))[:, 0]
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        """As (subjects, confidences). The curves say nothing past their end, so no bound passes it."""
+        return np.minimum(self._lower_times(confidences), self.follow_up)
+
+    def p_value(self, time: Floats, tail: Tail, rng: np.random.Generator | None = None) -> Floats:
+        """For checked times, one per subject in any shape. With `rng`, smoothed within any step."""
+        before, after = self._around(time)
+        # Past the end of the curves, the event may be anywhere in what is left.
+        after = np.where((time > self.follow_up) | np.isinf(time), 0.0, after)
+        return p_value_of_step(before, after, tail, rng)
+
+    def _around(self, time: Floats) -> tuple[Floats, Floats]:
+        """P(T ≥ time) and P(T > time)."""
+        both = self.evaluate(np.stack([np.nextafter(time, -1.0), time], axis=-1).reshape(-1, 2))
+        return both.max(axis=1).reshape(time.shape), both[:, 1].reshape(time.shape)
+
+    def _lower_times(self, confidences: Floats) -> Floats:
+        return self.invert(confidences[None])
+
+    def _time_of(self, scores: Floats, outwards: int = 0) -> Floats:
+        times = self.base.invert(np.exp(-scores) * (1.0 - outwards * ROUNDING * (scores > 0)))
+        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + outwards * _OUTWARDS))
+
+
+class StratifiedCurves(ScoreCurves):
+    """K is the +1 Kaplan–Meier curve of the subject's stratum."""
+
+    inner: MondrianCurves
+
+    @classmethod
+    def of(cls, curves: Curves, table: ProductLimit, stratum: Ints) -> Self:
+        return cls(continuous(curves), MondrianCurves(table, stratum.reshape(-1)))
+
+    def invert(self, targets: Floats) -> Floats:
+        return self._time_of(self.inner.invert(targets), outwards=1)
+
+    def _around(self, time: Floats) -> tuple[Floats, Floats]:
+        scores = scores_at(self.base, time.reshape(-1, 1)).reshape(time.shape)
+        return self.inner.table.conformal_steps(self.inner.stratum, scores)
+
+    def _lower_times(self, confidences: Floats) -> Floats:
+        return self._time_of(self.inner.table.lower_bounds(confidences).take(self.inner.stratum, axis=0), outwards=-1)
+
+
+class ScorePredictor(CurvePredictor):
+    """Adds p-values, and takes lower bounds from them."""
+
+    curves: Callable[[Floats], ScoreCurves]  # type: ignore[assignment]
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return self.curves(X).p_value(time, tail)
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return self.curves(X).lower_bounds(np.atleast_1d(confidence)).reshape(X.shape[:-1] + np.shape(confidence))

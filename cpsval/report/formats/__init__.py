@@ -1,0 +1,1 @@
+"""Text formats, and keeping users' text as text in each."""

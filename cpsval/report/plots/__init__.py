@@ -1,0 +1,1 @@
+"""What plots show, and how they are drawn."""

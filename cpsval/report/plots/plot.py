@@ -1,0 +1,39 @@
+"""What a plot shows, apart from how it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+# Beyond this many series in a plot, their looks repeat.
+MOST_SERIES = 6
+# The format of the results fixes the confidence of the measured bounds, and the coverage at which one is broken.
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    ticks: Sequence[tuple[float, str]] = ()  # positions and their labels; by default round numbers that span the data
+
+
+@dataclass(frozen=True)
+class Series:
+    """Intervals, if given, are a shaded band around a "line", and error bars on "points"."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+    label: str = ""  # for the legend
+    style: Literal["line", "points"] = "line"
+    look: int | None = None  # which colour and marker; by default, its place in the plot
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str  # read out in place of the picture
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    reference: float | None = None  # a solid horizontal line
+    limits: Sequence[float] = ()  # dashed horizontal lines
+    marks: Sequence[tuple[float, float]] = ()  # points to ring

@@ -1,0 +1,56 @@
+"""A finding and its sentences, in a form that HTML and Markdown can both show."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cpsval.report.formats.escaping import printable
+from cpsval.study.explain import worst_rate
+from cpsval.study.results import Check
+
+# Sets names apart inside a sentence. No user's text can hold it, as `printable` spells it out.
+_AROUND_NAME = "\0"
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    anchor: str | None = None  # of its evidence
+    label: str = ""  # a few words that lead it
+    why: str = ""
+    commands: Sequence[str] = ()
+    minor: bool = False  # folded away in HTML, and only counted in Markdown
+
+    @property
+    def parts(self) -> list[str]:
+        """Prose and names in turn."""
+        return self.text.split(_AROUND_NAME)
+
+
+@dataclass(frozen=True)
+class Finding:
+    heading: Statement
+    statements: Sequence[Statement]
+    tone: Literal["bad", "warn", ""] = ""
+
+
+def name(text: str) -> str:
+    return f"{_AROUND_NAME}{printable(text)}{_AROUND_NAME}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def names(texts: Iterable[str]) -> str:
+    return listed([name(text) for text in dict.fromkeys(texts)])
+
+
+def leading(statements: Iterable[Statement], count: int) -> list[Statement]:
+    """The statements, of which all but the first `count` are minor."""
+    return [replace(statement, minor=place >= count) for place, statement in enumerate(statements)]
+
+
+def how_badly(check: Check) -> str:
+    """The size of a violation, or its counterexample."""
+    return printable(check.counterexample.message if check.counterexample else worst_rate(check))

@@ -1,0 +1,59 @@
+"""The report of a study."""
+
+from typing import Any
+
+from cpsval.core.assumptions import FACTS
+from cpsval.report.environment import render
+from cpsval.report.study.evidence import MOST_PLOTS, band_plots
+from cpsval.report.study.findings import findings
+from cpsval.report.study.findings.bounds import breaking_point
+from cpsval.report.study.grids import grid_of, symbol
+from cpsval.report.study.index import Index, is_enumerated
+from cpsval.report.study.sweeps import SweepView
+from cpsval.study.explain import replay_command
+from cpsval.study.results import MEASURES, Results, Sharpness
+
+
+def render_html(results: Results) -> str:
+    return render("study.html", **study_context(results))
+
+
+def render_markdown(results: Results) -> str:
+    return render("study.md", **study_context(results))
+
+
+def study_context(results: Results) -> dict[str, Any]:
+    """What the templates of a study's sections need. Another page can `include` those with it."""
+    index = Index(results)
+    sweeps = [SweepView(sweep, index) for sweep in results.sweeps]
+    return {
+        "results": results,
+        "index": index,
+        "conclusion": _conclusion(index),
+        "findings": findings(index, sweeps),
+        "grids": [grid_of(method, index) for method in index.candidates],
+        "sweeps": sweeps,
+        "plots": band_plots(index),
+        "breaking_point": breaking_point,
+        "is_enumerated": is_enumerated,
+        "measures_in": _measures_in,
+        "replay_command": replay_command,
+        "symbol": symbol,
+        "FACTS": FACTS,
+        "MEASURES": MEASURES,
+        "MOST_PLOTS": MOST_PLOTS,
+    }
+
+
+def _measures_in(rows: list[Sharpness]) -> set[str]:
+    return {key for row in rows for key in row.measures}
+
+
+def _conclusion(index: Index) -> str:
+    results = index.results
+    if results.exit_status == 0:
+        return "All as expected." if index.outcomes["met"] else "No check has an expectation."
+    if results.exit_status == 3:
+        return "Inconclusive." if results.complete else "Incomplete: the time budget stopped the run."
+    cause = "An expectation failed." if index.outcomes["failed"] else "A method breaks the plug-in contract."
+    return cause if results.complete else f"{cause} The run is also incomplete."

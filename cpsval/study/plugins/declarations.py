@@ -1,0 +1,91 @@
+"""What a method says of itself, and the expectations that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from cpsval.checks import CLAIMS
+from cpsval.checks.claims.base import RateClaim
+from cpsval.core.assumptions import FACTS
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.protocols import NEEDS, Claims
+from cpsval.study.results import Expectation
+
+_DEFAULTS = [name for name, claim in CLAIMS.items() if claim.default_assumptions]
+
+
+@dataclass(frozen=True)
+class Declarations:
+    description: str
+    claims: Claims  # for a control, the claims that it breaks
+    declared: bool  # False if `claims` are the defaults, which apply only to the outputs on offer
+    control: bool
+    asymptotic: bool
+    needs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, method: Any) -> Self:
+        control = hasattr(method, "breaks")
+        stated = getattr(method, "breaks" if control else "claims", None)
+        needs = _as_tuple(getattr(method, "needs", ()))
+        for need in needs:
+            check_choice("need", need, NEEDS)
+        asymptotic = bool(getattr(method, "asymptotic", False))
+        return cls(
+            description=(type(method).__doc__ or "").strip().partition("\n")[0],
+            claims=_normalised(stated or _DEFAULTS, asymptotic),
+            declared=bool(stated),
+            control=control,
+            asymptotic=asymptotic,
+            needs=needs,
+        )
+
+    @property
+    def usual_claims(self) -> list[str]:
+        """What is checked when the study does not say."""
+        return [name for name in CLAIMS if name in self.claims or (name in _DEFAULTS and not self.control)]
+
+    def expectation(self, claim: str, facts: frozenset[str]) -> tuple[Expectation | None, str]:
+        """The verdict that the method's own statement implies in a scenario with these facts, and why."""
+        alternatives = self.claims.get(claim, ())
+        met = next((assumed for assumed in alternatives if facts.issuperset(assumed)), None)
+        if met is None and alternatives and not self.control:
+            lacking = min(([fact for fact in assumed if fact not in facts] for assumed in alternatives), key=len)
+            return None, f"The claim assumes that {_in_words(lacking)}, which this scenario does not meet."
+        if met is None:
+            return None, "The method does not make this claim."
+        if self.control:
+            return "violated", "A negative control, wrong on purpose" + (f": here {_in_words(met)}." if met else ".")
+        return "holds", f"Its assumptions are met: {_in_words(met)}." if met else "It is claimed without assumptions."
+
+
+def _in_words(facts: Any) -> str:
+    return "; ".join(FACTS[fact] for fact in facts)
+
+
+def _as_tuple(names: Any) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _usual_assumptions(name: str, asymptotic: bool) -> tuple[str, ...]:
+    usual = CLAIMS[name].default_assumptions or ("independent_censoring",)
+    in_the_limit = asymptotic and isinstance(CLAIMS[name], RateClaim)
+    return tuple(dict.fromkeys((*usual, "large_calibration", "full_follow_up"))) if in_the_limit else usual
+
+
+def _normalised(stated: Any, asymptotic: bool) -> Claims:
+    """Claims come as names, or as a mapping to one fact, to facts that must all hold, or to alternatives."""
+    claims: dict[str, list[tuple[str, ...]]] = {}
+    try:
+        for name in _as_tuple(stated):
+            check_choice("claim", name, CLAIMS)
+            assumed = _as_tuple(stated[name]) if isinstance(stated, Mapping) else _usual_assumptions(name, asymptotic)
+            is_flat = assumed and all(isinstance(fact, str) for fact in assumed)
+            claims[name] = [assumed] if is_flat else [_as_tuple(alternative) for alternative in assumed]
+            for fact in (fact for alternative in claims[name] for fact in alternative):
+                check_choice("assumption", fact, FACTS)
+    except TypeError:
+        raise InputError(
+            f"claims is {stated!r}. Give a list of claims, or a dict from claims to assumptions."
+        ) from None
+    return claims

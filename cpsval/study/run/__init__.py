@@ -1,0 +1,1 @@
+"""Running a planned study: rounds of blocks, on any number of workers."""

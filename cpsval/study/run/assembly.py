@@ -1,0 +1,111 @@
+"""Putting the runs of all scenarios together as `Results`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from cpsval.checks import CLAIMS
+from cpsval.checks.claims.base import RateClaim
+from cpsval.core.protocols import NEEDS
+from cpsval.kernels.types import Floats
+from cpsval.scenarios.laws.base import KnownLaw
+from cpsval.study.plan import Plan, PlannedMethod
+from cpsval.study.results import MEASURES, ClaimInfo, Measured, MethodInfo, Results, ScenarioInfo, Sharpness, Spread
+from cpsval.study.run.scenario_run import ScenarioRun
+from cpsval.study.sweeps import summarise_sweeps
+
+
+def assemble(
+    plan: Plan,
+    scenario_runs: Sequence[ScenarioRun],
+    breaches: dict[str, list[str]],
+    complete: bool,
+    provenance: dict[str, Any],
+) -> Results:
+    study = plan.study
+    checks = [running.result() for scenario_run in scenario_runs for running in scenario_run.running_checks.values()]
+    sharpness = [row for scenario_run in scenario_runs for row in _sharpness(scenario_run)]
+    checked = {check.claim for check in checks}
+    return Results(
+        seed=study.seed,
+        provenance=provenance,
+        name=study.name,
+        description=study.description,
+        complete=complete,
+        false_alarm_budget=study.false_alarm_budget,
+        baseline=study.baseline,
+        study=study.model_dump(mode="json"),
+        claims=[
+            ClaimInfo(
+                name=name,
+                title=claim.title,
+                statement=claim.statement,
+                two_sided=isinstance(claim, RateClaim) and claim.two_sided,
+            )
+            for name, claim in CLAIMS.items()
+            if name in checked
+        ],
+        methods=[_method_info(method, breaches.get(name, [])) for name, method in plan.methods.items()],
+        scenarios=[
+            ScenarioInfo(
+                name=name,
+                description=scenario.description,
+                facts=sorted(scenario.facts),
+                censored=Measured(mean=scenario.censored[0], error=scenario.censored[1]),
+                n_calibration=scenario.spec.n_calibration,
+                n_test=scenario.spec.n_test,
+            )
+            for name, scenario in plan.scenarios.items()
+        ],
+        checks=checks,
+        sharpness=sharpness,
+        sweeps=summarise_sweeps(study, sharpness),
+    )
+
+
+def _method_info(method: PlannedMethod, breaches: list[str]) -> MethodInfo:
+    declared = method.declarations
+    options = ", ".join(f"{key} = {value}" for key, value in method.entry.options.items())
+    return MethodInfo(
+        name=method.entry.name,
+        description=f"{declared.description} Options: {options}.".strip() if options else declared.description,
+        control=declared.control,
+        needs=[NEEDS[need] for need in declared.needs],
+        contract=breaches,
+    )
+
+
+def _sharpness(scenario_run: ScenarioRun) -> Iterator[Sharpness]:
+    baseline = scenario_run.profiles.get(scenario_run.plan.study.baseline or "")
+    exact = isinstance(scenario_run.plan.scenarios[scenario_run.name].spec.law, KnownLaw)
+    for method, profile in scenario_run.profiles.items():
+        values = {name: np.array(profile.measures[name]) for name in MEASURES if name in profile.measures}
+        paired = {}
+        if baseline and baseline is not profile and baseline.replicates == profile.replicates:
+            with np.errstate(invalid="ignore"):
+                paired = {
+                    name: own - baseline.measures[name] for name, own in values.items() if name in baseline.measures
+                }
+        if measures := _means(values):
+            spread = np.quantile(values["coverage"], [0.05, 0.5, 0.95]) if "coverage" in measures else None
+            yield Sharpness(
+                method=method,
+                scenario=scenario_run.name,
+                replicates=profile.replicates,
+                measures=measures,
+                versus_baseline=_means(paired),
+                coverage_spread=None
+                if spread is None
+                else Spread(p05=spread[0], p50=spread[1], p95=spread[2], exact=exact),
+                seconds_per_replicate=profile.seconds / profile.replicates,
+            )
+
+
+def _means(measures: dict[str, Floats]) -> dict[str, Measured]:
+    """A measure that is infinite or missing in any replicate is left out whole, never averaged over the rest."""
+    return {
+        name: Measured(mean=values.mean(), error=values.std(ddof=1) / np.sqrt(len(values)))
+        for name, values in measures.items()
+        if len(values) > 1 and np.isfinite(values).all()
+    }

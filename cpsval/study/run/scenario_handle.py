@@ -1,0 +1,90 @@
+"""Building a scenario and preparing methods for it, once in each worker."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, Self
+from uuid import uuid4
+
+import numpy as np
+
+from cpsval.checks.harness.batch import Batch
+from cpsval.checks.harness.candidate import Candidate
+from cpsval.checks.harness.queries import MissingOutput
+from cpsval.core.errors import InputError
+from cpsval.core.protocols import Sample, Setting
+from cpsval.core.seeds import generator
+from cpsval.scenarios import Scenario, build_scenario
+from cpsval.study.plugins.finding import Plugin
+from cpsval.study.spec import ScenarioEntry, Study
+
+_SCENARIOS_KEPT = 256
+
+
+@dataclass(frozen=True)
+class ScenarioHandle:
+    """A scenario of one run, in a form that is cheap to send to a worker."""
+
+    entry: ScenarioEntry = field(compare=False)
+    seed: int = field(compare=False)
+    levels: tuple[float, ...] = field(compare=False)
+    token: str  # keys the worker's cache
+
+    @classmethod
+    def of(cls, entry: ScenarioEntry, study: Study) -> Self:
+        return cls(entry, study.seed, study.levels, uuid4().hex)
+
+    def scenario(self) -> Scenario:
+        return _built(self)[0]
+
+    def batch(self, start: int, size: int) -> Batch:
+        return Batch(self.scenario(), self.entry.name, self.seed, start, size, np.array(self.levels))
+
+    def candidate(self, name: str, plugin: Plugin, deadline: float = np.inf) -> Candidate:
+        # A method may keep state between calls, so threads do not share one.
+        prepared = vars(_built(self)[1])
+        if name not in prepared:
+            prepared[name] = self._prepare(name, plugin.create())
+        return Candidate(name, prepared[name], deadline)
+
+    def _prepare(self, name: str, method: Any) -> Any:
+        scenario, needs = self.scenario(), getattr(method, "needs", ())
+        if "true_censoring" in needs and scenario.true_censoring is None:
+            return _Unusable(MissingOutput("the true censoring law, which this scenario lacks"))
+        if not hasattr(method, "prepare"):
+            return method
+        own = {key: array.copy() for key, array in vars(scenario.train).items()}
+        train = Sample(**own)
+        setting = Setting(
+            train=train if "censoring_times" in needs else replace(train, censoring_time=None),
+            model=scenario.model,
+            censoring_model=lambda X: scenario.censoring_model(X),  # fitted only if it is used
+            true_censoring=scenario.true_censoring if "true_censoring" in needs else None,
+            rng=generator(self.seed, self.entry.name, "prepare", name),
+        )
+        try:
+            method.prepare(setting)
+        except (Exception, SystemExit) as error:
+            return _Unusable(error)
+        return method
+
+
+@dataclass(frozen=True)
+class _Unusable:
+    """Stands in for a method that could not be prepared, and reports why at every fit."""
+
+    error: BaseException
+    batched = True
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> None:
+        raise self.error
+
+
+@lru_cache(maxsize=_SCENARIOS_KEPT)
+def _built(handle: ScenarioHandle) -> tuple[Scenario, threading.local]:
+    # Having once freed this much, glibc keeps freed memory for reuse. Otherwise each block faults its pages in anew.
+    np.empty(31 << 20, np.uint8)
+    try:
+        return build_scenario(handle.entry, generator(handle.seed, handle.entry.name)), threading.local()
+    except InputError as error:
+        raise InputError(f"Scenario {handle.entry.name!r}: {error}") from None

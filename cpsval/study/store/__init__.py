@@ -1,0 +1,1 @@
+"""The output folder, `results.json`, and the blocks of an unfinished run."""
