@@ -1,9 +1,6 @@
 """`checks.csv`: one row a check."""
 
-import csv
-import io
-
-from cpsval.report.formats.escaping import csv_cell
+from cpsval.report.formats.tables import csv_table
 from cpsval.study.results import Check, Results
 
 _COLUMNS = (
@@ -15,13 +12,8 @@ _COLUMNS = (
 
 def render_csv(results: Results) -> str:
     controls = {method.name for method in results.methods if method.control}
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    for check in results.checks:
-        row = _row(check) | {"control": check.method in controls}
-        writer.writerow(csv_cell(row.get(column)) for column in _COLUMNS)
-    return text.getvalue()
+    rows = (_row(check) | {"control": check.method in controls} for check in results.checks)
+    return csv_table(_COLUMNS, ([row.get(column) for column in _COLUMNS] for row in rows))
 
 
 def _row(check: Check) -> dict[str, object]:

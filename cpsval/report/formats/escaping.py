@@ -10,6 +10,15 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _LIST_MARKER = re.compile(r"^( ?)(\d+(?=[.)] )|(?=[-+=]))")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    # After a row's end, a bracket or a star would be read as its option.
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"±": r"$\pm$", "−": "$-$", "†": r"$\dagger$", "∞": r"$\infty$", "≤": r"$\le$", "≥": r"$\ge$"}
+    | {"×": r"$\times$", "α": r"$\alpha$", "δ": r"$\delta$"}
+)
 
 
 def printable(text: str) -> str:
@@ -27,6 +36,11 @@ def markdown_code(text: str) -> Markup:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " * (len(fence) > 1)
     return Markup(f"{fence}{padding}{_one_line(text)}{padding}{fence}")
+
+
+def latex_text(text: str) -> str:
+    """`text` on one line, such that LaTeX prints it and runs none of it."""
+    return _one_line(text).translate(_LATEX)
 
 
 def _one_line(text: str) -> str:

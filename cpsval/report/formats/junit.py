@@ -28,6 +28,7 @@ def render_junit(results: Results) -> str:
             case.set("classname", name)
     for element in (root, *root):
         element.attrib |= {key: str(len(element.findall(f".//{tag}"))) for key, tag in _COUNTED.items()}
+    del root.attrib["skipped"]  # Jenkins' schema has none here
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{printable(tostring(root, encoding="unicode"))}\n'
 

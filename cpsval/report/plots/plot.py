@@ -6,7 +6,6 @@ from typing import Literal
 
 # Beyond this many series in a plot, their looks repeat.
 MOST_SERIES = 6
-# The format of the results fixes the confidence of the measured bounds, and the coverage at which one is broken.
 
 
 @dataclass(frozen=True)
