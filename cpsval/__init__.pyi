@@ -10,6 +10,7 @@ from .methods.baselines.quantile_forest import QuantileForest as QuantileForest
 from .methods.csd.ipot import CSDiPOT as CSDiPOT
 from .methods.csd.shifted_quantiles import CSD as CSD
 from .methods.mondrian.calibrator import MondrianCPS as MondrianCPS
+from .methods.rivals.ksp import KSP as KSP
 from .methods.self_consistent.calibrator import SelfConsistentIPOT as SelfConsistentIPOT
 from .wrapping.adapters import predict_curves as predict_curves
 from .wrapping.conformal_survival import ConformalSurvival as ConformalSurvival

@@ -17,6 +17,7 @@ class Registered(NamedTuple):
 # A line here offers a `Calibrator` to the wrapper, the audit and studies.
 CALIBRATORS = {
     "self_consistent_ipot": Registered("Self-consistent iPOT", "methods.self_consistent.calibrator:SelfConsistentIPOT"),
+    "ksp": Registered("KSP", "methods.rivals.ksp:KSP"),
     "csd_ipot": Registered("CSD-iPOT", "methods.csd.ipot:CSDiPOT"),
     "csd": Registered("CSD", "methods.csd.shifted_quantiles:CSD"),
     "mondrian_cps": Registered("Mondrian CPS", "methods.mondrian.calibrator:MondrianCPS"),
@@ -36,6 +37,8 @@ PLUGINS = {
     "sesia_svetnik": "methods.rivals.sesia_svetnik:SesiaSvetnik",
     "ipcw": "methods.rivals.ipcw:IPCW",
     "aipcw": "methods.rivals.ipcw:AIPCW",
+    "davidov_focused": "methods.rivals.davidov:DavidovFocused",
+    "davidov_fused": "methods.rivals.davidov:DavidovFused",
     "no_plus_one": "methods.controls.ranks:NoPlusOne",
     "rank_off_by_one": "methods.controls.ranks:RankOffByOne",
     "lower_from_upper_curve": "methods.controls.ranks:LowerFromUpperCurve",

@@ -1,1 +1,1 @@
-"""Published methods that give a lower bound on the event time, behind the batched plug-in protocol."""
+"""Published rivals: KSP, and the methods that give only a lower bound on the event time."""
