@@ -3,31 +3,103 @@
 from importlib import import_module
 from pathlib import Path
 
-from cpsval.core.files import write_atomically
+from cpsval.core.errors import InputError
 from cpsval.report.formats.checks_csv import render_csv
 from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
 from cpsval.study.results import Results
-from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored
-from cpsval.study.store.results_file import parse_results
+from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored, write_files
+from cpsval.study.store.results_file import parse_results, save_beside
 
-__all__ = ["rewrite_report", "write_report"]
+__all__ = ["rewrite_report", "write_exports", "write_report"]
 
 
 def write_report(results: Results, folder: str | Path) -> None:
-    """Write `report.html`, `summary.md`, `checks.csv` and `junit.xml`. The caller holds the folder's lock."""
-    pages = import_module("cpsval.report.audit.page" if hasattr(results, AUDIT_KEY) else "cpsval.report.study.page")
-    shown = without_paths(results)
-    # Everything is rendered before anything is written, so that an error leaves the old files as a set.
-    texts = [render(shown) for render in (pages.render_html, pages.render_markdown, render_csv, render_junit)]
-    for name, text in zip(REPORT_NAMES, texts, strict=True):
-        write_atomically(Path(folder) / name, text)
+    """Write `report.html`, `summary.md`, `checks.csv` and `junit.xml`: all of them or, after an error, none.
+
+    Parameters
+    ----------
+    results : Results
+        From `run_study` or `load_results`. They are stored beside the report, as `results.json`.
+    folder : str or Path
+        It is created if need be. The files of an earlier study in it are replaced. A folder is refused if it holds an
+        audit, or a file of the same name that cpsval did not write, or if another run is writing to it.
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from cpsval.study import load_study, run_study
+    >>> study = load_study({"methods": ["mondrian_cps"], "scenarios": [{"name": "easy"}]}, max_replicates=8, claims=[])
+    >>> folder = Path(mkdtemp())
+    >>> write_report(run_study(study), folder)
+    >>> (folder / "report.html").exists()
+    True
+    """
+    save_beside(results, Path(folder), report_files(results))
 
 
-def rewrite_report(folder: str | Path) -> None:
-    """Write the reports again from the `results.json` in `folder`."""
+def write_exports(results: Results, folder: str | Path) -> None:
+    """Write a study's tables (CSV, LaTeX) and figures (SVG, PDF) for a paper, to the subfolder `exports`.
+
+    Parameters
+    ----------
+    results : Results
+        From `run_study` or `load_results`.
+    folder : str or Path
+        As for `write_report`. The next study that is written there removes these exports, so none goes stale.
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from cpsval.study import load_study, run_study
+    >>> study = load_study({"methods": ["mondrian_cps"], "scenarios": [{"name": "easy"}]}, max_replicates=8, claims=[])
+    >>> folder = Path(mkdtemp())
+    >>> write_exports(run_study(study), folder)
+    >>> (folder / "exports" / "comparison.tex").exists()
+    True
+    """
+    save_beside(results, Path(folder), _export_files(results))
+
+
+def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
+    """Write the report again from the stored results of a study or an audit, as `cpsval report` does.
+
+    Parameters
+    ----------
+    folder : str or Path
+        One that holds a `results.json`, which is left as it is.
+    export : bool, default False
+        Whether to write a study's tables and figures too. See `write_exports`.
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from cpsval.study import load_study, run_study
+    >>> study = load_study({"methods": ["mondrian_cps"], "scenarios": [{"name": "easy"}]}, max_replicates=8, claims=[])
+    >>> folder = Path(mkdtemp())
+    >>> _ = run_study(study, out=folder)
+    >>> rewrite_report(folder)
+    >>> (folder / "report.html").exists()
+    True
+    """
     folder = Path(folder)
     audit = AUDIT_KEY in read_stored(folder)  # refuses a wrong folder before the lock would create it
     with claim_folder(folder, audit=audit):
         kind = import_module("cpsval.audit.results").AuditResults if audit else Results
-        write_report(parse_results(read_stored(folder), kind), folder)
+        results = parse_results(read_stored(folder), kind)
+        write_files(folder, {**report_files(results), **(_export_files(results) if export else {})}, audit=audit)
+
+
+def report_files(results: Results) -> dict[str, str]:
+    """Each file's name and text."""
+    pages = import_module("cpsval.report.audit.page" if hasattr(results, AUDIT_KEY) else "cpsval.report.study.page")
+    shown, renderers = without_paths(results), (pages.render_html, pages.render_markdown, render_csv, render_junit)
+    return {name: render(shown) for name, render in zip(REPORT_NAMES, renderers, strict=True)}
+
+
+def _export_files(results: Results) -> dict[str, bytes]:
+    if hasattr(results, AUDIT_KEY):
+        raise InputError("Exports are made from a study, and these are the results of an audit.")
+    from cpsval.report.study.exports import export_files  # matplotlib is slow to import
+
+    return {f"exports/{name}": content for name, content in export_files(results).items()}

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cpsval.core.errors import InputError
-from cpsval.core.files import write_atomically
-from cpsval.report import write_report
+from cpsval.report import report_files
 from cpsval.report.formats.escaping import csv_cell
 from cpsval.study.store.folder import REPORT_NAMES, claim_folder
 from cpsval.study.store.results_file import save_results
@@ -36,15 +35,12 @@ def claim_audit_folder(folder: Path, inputs: Iterable[Path] = ()) -> AbstractCon
 
 
 def write_audit(audit: "Audit", folder: Path) -> None:
-    """The caller holds the folder's lock."""
-    # If this stops halfway, an earlier audit's subjects must not stand beside these results.
-    for name in (BOUNDS_NAME, CURVES_NAME):
-        (folder / name).unlink(missing_ok=True)
-    save_results(audit.results, folder)
-    write_report(audit.results, folder)
     heading, ids = _field(audit.subjects.name), [_field(str(subject)) for subject in audit.subjects]
-    write_atomically(folder / BOUNDS_NAME, _as_csv(audit.bounds, heading, ids, "%.10g"))
-    write_atomically(folder / CURVES_NAME, _as_csv(audit.curves, heading, ids, "%.5f"))
+    tables = {
+        BOUNDS_NAME: _as_csv(audit.bounds, heading, ids, "%.10g"),
+        CURVES_NAME: _as_csv(audit.curves, heading, ids, "%.5f"),
+    }
+    save_results(audit.results, folder, report_files(audit.results) | tables)
 
 
 def _as_csv(frame: Any, heading: str, ids: list[str], number: str) -> str:

@@ -139,6 +139,7 @@ def test_rewriting_refuses_a_missing_foreign_or_busy_folder(tmp_path):
     with pytest.raises(InputError, match="not written by cpsval"):
         rewrite_report(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["results.json"]
+    (tmp_path / "results.json").unlink()
     save_results(everything(), tmp_path)
     with claim_folder(tmp_path), pytest.raises(InputError, match="Another cpsval run"):
         rewrite_report(tmp_path)

@@ -56,6 +56,10 @@ def open_store(folder: Path | None, identity: dict[str, Any]) -> Iterator[BlockS
         raise InputError(f"{folder / STORE_NAME} is damaged ({error}). Pass --restart to start afresh.") from None
 
 
+def holds_blocks(folder: Path) -> bool:
+    return (folder / STORE_NAME).exists()
+
+
 def discard_store(folder: Path) -> None:
     for suffix in ("-wal", ""):
         (folder / f"{STORE_NAME}{suffix}").unlink(missing_ok=True)

@@ -1,39 +1,87 @@
-"""The output folder: one writer at a time, and nothing touched that cpsval did not write."""
+"""The output folder: one writer at a time, one run's files at a time, and nothing touched that cpsval did not write."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from cpsval.core.errors import InputError
+from cpsval.study.store.blocks import holds_blocks
+from cpsval.study.store.swap import Content, byte_pieces, settle_swap, swap_files
 
 RESULTS_NAME = "results.json"
 REPORT_NAMES = ("report.html", "summary.md", "checks.csv", "junit.xml")
 AUDIT_KEY = "data"  # only an audit's results have it
+_AUDIT_NAMES = ("bounds.csv", "calibrated_curves.csv")
 _LOCK_NAME = ".cpsval.lock"
+_EXTRAS_NAME = ".cpsval-files.json"  # the digest of each file that only some runs write
+
+# The folders that this thread has claimed, each with the files that must stay in it.
+_claimed: ContextVar[tuple[tuple[Path, list[Path]], ...]] = ContextVar("claimed", default=())
 
 
 @contextmanager
-def claim_folder(folder: Path, names: Iterable[str] = REPORT_NAMES, *, audit: bool = False) -> Iterator[None]:
-    """Create and lock `folder`, in order to write `results.json` and then the files in `names`."""
-    lock = FileLock(folder / _LOCK_NAME, blocking=False)
+def claim_folder(
+    folder: Path, names: Iterable[str] = (), *, audit: bool = False, keep: Iterable[Path] = ()
+) -> Iterator[None]:
+    """Create and lock `folder`, and refuse at once if the usual files, or those in `names`, could not be written.
+
+    Files in `keep` are the run's inputs. They stay even if an earlier run wrote them.
+    """
+    lock = FileLock(folder / _LOCK_NAME)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        lock.acquire(blocking=False)
     except Timeout:
         raise InputError(f"Another cpsval run is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise InputError(f"The folder {folder} cannot be written to: {error.strerror}.") from None
+    earlier = _claimed.set((*_claimed.get(), (folder.resolve(), [path.resolve() for path in keep])))
     try:
-        present = [name for name in (RESULTS_NAME, *names) if (folder / name).exists()]
-        if present:
-            _refuse_replacing(folder, present, audit)
+        settle_swap(folder)
+        if audit and holds_blocks(folder):
+            raise InputError(f"{folder} holds an unfinished study. Choose another --out.")
+        _refuse_replacing(folder, [*_usual_names(audit), *names], audit)
         yield
     finally:
+        _claimed.reset(earlier)
         lock.release()
+
+
+def hold_folder(folder: Path, *, audit: bool = False) -> AbstractContextManager[None]:
+    """Claim `folder`, unless the caller already has."""
+    return nullcontext() if folder.resolve() in dict(_claimed.get()) else claim_folder(folder, audit=audit)
+
+
+def write_files(folder: Path, files: Mapping[str, Content], *, audit: bool = False) -> None:
+    """Write all of `files` or none, claiming `folder` unless the caller has. A name may hold a subfolder: "a/b.csv".
+
+    With `results.json` among them, they replace all that cpsval wrote there before. Without, they add to it.
+    """
+    with hold_folder(folder, audit=audit):
+        _refuse_replacing(folder, files, audit)
+        usual, extras, inputs = _usual_names(audit), _extras(folder), dict(_claimed.get())[folder.resolve()]
+        earlier = [*usual, *extras] if RESULTS_NAME in files else []
+        stale = [name for name in earlier if (folder / name).resolve() not in inputs]
+        outgoing = [name for name in dict.fromkeys([*files, *stale]) if (folder / name).is_file()]
+        incoming = dict(files)
+        for name in outgoing:
+            if name in extras and _digest(content := (folder / name).read_bytes()) != extras[name]:
+                incoming[_spare_name(folder, name)] = content  # the user has edited it
+        extras = {name: digest for name, digest in extras.items() if name not in stale}
+        for name in files.keys() - usual:
+            incoming[name] = content = b"".join(byte_pieces(files[name]))
+            extras[name] = _digest(content)
+        if extras:
+            incoming[_EXTRAS_NAME] = json.dumps(extras, indent=1, sort_keys=True) + "\n"
+        if (folder / _EXTRAS_NAME).exists():
+            outgoing.append(_EXTRAS_NAME)
+        swap_files(folder, incoming, outgoing)
 
 
 def read_stored(folder: Path) -> dict[str, Any]:
@@ -41,7 +89,7 @@ def read_stored(folder: Path) -> dict[str, Any]:
     path = folder / RESULTS_NAME
     try:
         stored = json.loads(path.read_text(encoding="utf-8"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read: {error}. Give a folder that cpsval wrote.") from None
     if not (
         isinstance(stored, dict) and isinstance(stored.get("provenance"), dict) and "cpsval" in stored["provenance"]
@@ -50,15 +98,45 @@ def read_stored(folder: Path) -> dict[str, Any]:
     return stored
 
 
-def _refuse_replacing(folder: Path, present: list[str], audit: bool) -> None:
+def _usual_names(audit: bool) -> tuple[str, ...]:
+    return (RESULTS_NAME, *REPORT_NAMES, *(_AUDIT_NAMES if audit else ()))
+
+
+def _extras(folder: Path) -> dict[str, str]:
+    """If the list is missing or damaged, no file counts as cpsval's."""
+    try:
+        listed = dict(json.loads((folder / _EXTRAS_NAME).read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
+    return {name: digest for name, digest in listed.items() if folder.resolve() in (folder / name).resolve().parents}
+
+
+def _refuse_replacing(folder: Path, names: Iterable[str], audit: bool) -> None:
     """Only earlier results of the same kind vouch for the files beside them."""
+    # A file may also stand where a subfolder is needed.
+    in_the_way = [str(up) for name in names for up in Path(name).parents if (folder / up).is_file()]
+    present = [name for name in dict.fromkeys([*names, *in_the_way]) if (folder / name).exists()]
+    if not present:
+        return
     try:
         holds_audit = AUDIT_KEY in read_stored(folder)
+        own = [*_usual_names(audit), *_extras(folder)]
     except InputError:
-        raise InputError(
-            f"{folder} holds {', '.join(present)}, which cpsval did not write. Choose another --out."
-        ) from None
+        holds_audit, own = audit, []
     if holds_audit != audit:
         raise InputError(
             f"{folder} holds the results of {'an audit' if holds_audit else 'a study'}. Choose another --out."
         )
+    if foreign := [name for name in present if name not in own or (folder / name).is_dir()]:
+        raise InputError(f"{folder} holds {', '.join(foreign)}, which cpsval did not write. Choose another --out.")
+
+
+def _spare_name(folder: Path, name: str) -> str:
+    spare = Path(name)
+    while (folder / spare).exists():
+        spare = spare.with_stem(f"{spare.stem}-edited")
+    return spare.as_posix()
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]

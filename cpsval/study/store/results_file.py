@@ -1,6 +1,7 @@
 """Writing and reading `results.json`."""
 
 import platform
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,9 +10,9 @@ from pydantic import ValidationError
 
 from cpsval import __version__
 from cpsval.core.errors import InputError
-from cpsval.core.files import write_atomically
 from cpsval.study.results import FORMAT, Results
-from cpsval.study.store.folder import AUDIT_KEY, RESULTS_NAME, read_stored
+from cpsval.study.store.folder import AUDIT_KEY, RESULTS_NAME, hold_folder, read_stored, write_files
+from cpsval.study.store.swap import Content
 
 Stored = TypeVar("Stored", bound=Results)
 
@@ -23,12 +24,49 @@ def provenance() -> dict[str, Any]:
     return {"cpsval": __version__, "python": platform.python_version(), **libraries, "platform": system}
 
 
-def save_results(results: Results, folder: Path) -> None:
-    write_atomically(folder / RESULTS_NAME, results.model_dump_json() + "\n")
+def save_results(results: Results, folder: Path, others: Mapping[str, Content] | None = None) -> None:
+    """Replace all that cpsval wrote in `folder` by `results.json` and the `others`, or else change nothing."""
+    files = {RESULTS_NAME: results.model_dump_json() + "\n", **(others or {})}
+    write_files(folder, files, audit=hasattr(results, AUDIT_KEY))
+
+
+def save_beside(results: Results, folder: Path, files: Mapping[str, Content]) -> None:
+    """Add files that were made from `results`. If the folder holds other results, their files go."""
+    audit = hasattr(results, AUDIT_KEY)
+    with hold_folder(folder, audit=audit):
+        try:
+            is_stored = parse_results(read_stored(folder), type(results)).model_dump_json() == results.model_dump_json()
+        except InputError:
+            is_stored = False
+        if is_stored:
+            write_files(folder, files, audit=audit)
+        else:
+            save_results(results, folder, files)
 
 
 def load_results(folder: str | Path) -> Results:
-    """The results of a study, as stored in `folder`."""
+    """Read the stored results of a study.
+
+    Parameters
+    ----------
+    folder : str or Path
+        The `--out` of `cpsval validate`, or the `out` of `run_study`.
+
+    Returns
+    -------
+    Results
+        Every check with its verdict, and each method's sharpness.
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from cpsval.study import load_study, run_study
+    >>> study = load_study({"methods": ["mondrian_cps"], "scenarios": [{"name": "easy"}]}, max_replicates=8, claims=[])
+    >>> folder = mkdtemp()
+    >>> _ = run_study(study, out=folder)
+    >>> load_results(folder).scenarios[0].name
+    'easy'
+    """
     stored = read_stored(Path(folder))
     if AUDIT_KEY in stored:
         raise InputError(f"{folder} holds an audit, not a study. `cpsval report` can rewrite its report.")
