@@ -9,6 +9,9 @@ FACTS = {
     "tied_censoring": "nearly every calibration set has a censoring time that ties with an event time",
     "full_follow_up": "in every tenth of the risk range, at least a quarter of subjects would stay uncensored up to "
     "the time by which 95% have had the event",
+    "late_entry": "subjects enter after time 0, and those who leave before then are never seen",
+    "independent_entry": "entry is late, and independent of the event time and the covariates",
+    "competing_events": "an event of another cause can come first",
     "continuous_times": "event times are continuous and finite",
     "tied_times": "event times are heavily tied",
     "true_model": "the base model is the true law",

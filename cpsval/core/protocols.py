@@ -30,10 +30,12 @@ class Sample:
     time: Floats
     event: Bools
     censoring_time: Floats | None = None  # only for a method that needs "censoring_times"
+    entry: Floats | None = None  # only in a scenario with late entry
+    competing: Bools | None = None  # only in a scenario with competing events
 
     @property
     def outcomes(self) -> Outcomes:
-        return Outcomes(self.time, self.event)
+        return Outcomes(self.time, self.event, self.entry, self.competing)
 
 
 class SurvivalModel(Protocol):

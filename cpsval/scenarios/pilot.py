@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from cpsval.scenarios.laws.base import KnownLaw, Law
 
 _ROWS = 1 << 16
 _CELLS = 1 << 22
+_VARIED_CELLS = 1 << 18
 _SETS = 64
 
 # From X and T. The last axis of T is one sample.
@@ -25,11 +26,13 @@ class Pilot:
     time: Floats
     location: Floats
 
-    @classmethod
-    def of(cls, law: Law) -> Self:
-        with np.errstate(over="ignore"):
-            X, time = law.draw((min(_ROWS, _CELLS // len(law.covariates)),), np.random.default_rng(0))
-        return cls(law, X, time, law.location(X))
+    @staticmethod
+    def of(law: Law) -> "Pilot":
+        columns = len(law.covariates)
+        if law.original is law:
+            return _draw_pilot(law, min(_ROWS, _CELLS // columns))
+        # A search holds hundreds of varied laws at once.
+        return _draw_pilot(law, int(np.clip(_VARIED_CELLS // columns, _ROWS // 16, _ROWS // 2)))
 
     @staticmethod
     def censoring_rng() -> np.random.Generator:
@@ -66,3 +69,11 @@ class Pilot:
             if set(end[end < time].tolist()).isdisjoint(time[time <= end].tolist()):
                 return False
         return True
+
+
+@lru_cache(maxsize=8)
+def _draw_pilot(law: Law, rows: int) -> Pilot:
+    """Most scenarios of a study share a few laws."""
+    with np.errstate(over="ignore"):
+        X, time = law.draw((rows,), np.random.default_rng(0))
+    return Pilot(law, X, time, law.location(X))

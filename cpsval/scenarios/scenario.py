@@ -1,107 +1,147 @@
 """A scenario ready to draw from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from cpsval.core.arrays import check_size
 from cpsval.core.curves.base import Curves
-from cpsval.core.errors import InputError
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample, SurvivalModel
 from cpsval.kernels.types import Bools, Floats, Ints
-from cpsval.scenarios.laws.base import KnownLaw
-from cpsval.scenarios.mechanisms.independent import NoCensoring
+from cpsval.scenarios.entry import Entry
+from cpsval.scenarios.facts import find_facts
+from cpsval.scenarios.follow_up import FollowUp
+from cpsval.scenarios.laws.base import KnownLaw, Law
+from cpsval.scenarios.laws.varied import vary
 from cpsval.scenarios.pilot import Pilot
 from cpsval.scenarios.spec import ScenarioSpec
 from cpsval.scenarios.subgroups import Subgroups
-
-# Tied times, and mechanisms with a rate of their own, cannot meet every target exactly.
-RATE_SLACK = 0.05
+from cpsval.scenarios.variations import Variations
 
 
 @dataclass(frozen=True)
 class Draw:
-    """Replicates of a sample, with the times that censoring hides. X is (B, rows, d); the others are (B, rows)."""
+    """Replicates of a sample, with the times that censoring hides. X is (B, rows, d); the others are (B, rows).
+
+    `true_time` and `event` are those of the event of interest, whose time is ∞ where another cause comes first.
+    `entry` and `competing` are None in a scenario without them.
+    """
 
     X: Floats
     true_time: Floats
     censoring_time: Floats
     time: Floats
     event: Bools
+    entry: Floats | None = None
+    competing: Bools | None = None
 
-
-class Share(NamedTuple):
-    share: float
-    standard_error: float
+    @property
+    def outcomes(self) -> Outcomes:
+        return Outcomes(self.time, self.event, self.entry, self.competing)
 
 
 class Scenario:
-    """An event law, a censoring mechanism at its rate, and the models fitted on one training sample."""
+    """An event law, a censoring mechanism at its rate, and the models fitted on one training sample.
+
+    Make one with `build_scenario`.
+
+    Attributes
+    ----------
+    spec : ScenarioSpec
+        What was asked for.
+    law : Law
+        The law of the covariates and of the time of the event of interest, with the spec's variations applied.
+    facts : frozenset of str
+        The assumptions that it meets.
+    censored : (share, standard_error)
+        The share of rows that are censored.
+    """
 
     def __init__(self, spec: ScenarioSpec, seed: int) -> None:
         self.spec, self._seed = spec, seed
-        check_size("A sample", max(spec.n_train, spec.n_calibration, spec.n_test), len(spec.law.covariates))
-        self._pilot = pilot = Pilot.of(spec.law)
-        self._mechanism = NoCensoring() if spec.rate == 0 else spec.censoring
-        rate = self._mechanism.default_rate if spec.rate is None else spec.rate
-        self._check_finite_follow_up(rate)
-        self._censoring = self._mechanism.at_rate(pilot, rate)
-        censoring_time = self._censoring.draw(pilot.X, pilot.time, pilot.censoring_rng())
-        share = float(np.mean(pilot.time > censoring_time))
-        if rate is not None and abs(share - rate) > RATE_SLACK:
-            raise InputError(
-                f"rate is {rate:g}, but the nearest that the censoring {self._mechanism.name!r} can reach with the law "
-                f"{spec.law.name!r} is {share:.2f}. Ask for that, or choose another mechanism."
-            )
-        self.censored = Share(share, float(np.sqrt(share * (1 - share) / len(pilot.time))))
-        holds = {
-            "heavy_censoring": round(share, 3) >= 0.45,
-            "separate_censoring": self._censoring.separate,
-            "tied_censoring": pilot.has_tied_censoring(self._censoring.draw, spec.n_calibration),
-            "full_follow_up": pilot.has_full_follow_up(censoring_time),
-            "true_censoring_model": spec.censoring_model.is_true() and self._censoring.separate,
-            "small_calibration": spec.n_calibration <= 50,
-            "large_calibration": spec.n_calibration >= 1000,
-        }
-        self.facts = spec.law.time_facts().union(
-            self._censoring.facts, spec.model.facts(pilot), (fact for fact in holds if holds[fact])
-        )
+        self._any_cause = any_cause = Pilot.of(vary(spec.law, spec.variations))
+        # To the event of interest, a competing event is a cure.
+        self.law = vary(any_cause.law, Variations(cured=spec.competing))
+        self._pilot = replace(any_cause, law=self.law)
+        self._follow_up = follow_up = FollowUp.of(spec, any_cause)
+        self._censoring, self.censored = follow_up.censoring, follow_up.censored
+        self.facts = find_facts(spec, any_cause, self._pilot, follow_up)
 
-    def _check_finite_follow_up(self, rate: float | None) -> None:
-        law = self.spec.law
-        never = law.share_without_event(self._pilot.X)
-        if not len(self._pilot.finite_times):
-            raise InputError(f"Under the law {law.name!r} nobody has the event. Raise its hazard.")
-        if never > 0 and (isinstance(self._mechanism, NoCensoring) or (rate is not None and rate <= never)):
-            raise InputError(
-                f"Under the law {law.name!r}, a share of {never:.3g} never has the event and must be censored. "
-                "Choose a censoring mechanism, and a rate above that share."
-            )
+    def __repr__(self) -> str:
+        parts = self.law.name, self._follow_up.mechanism.name, self.censored.share, self.spec.model.name
+        return "<Scenario: law {!r}, censoring {!r} at {:.0%}, model {!r}>".format(*parts)
 
     @property
     def description(self) -> str:
-        spec = self.spec
+        spec, follow_up = self.spec, self._follow_up
+        sentences = [self._any_cause.law.describe()]
+        if spec.competing:
+            sentences.append(f"{spec.competing:.0%} of events are of a competing cause.")
+        if follow_up.entry:
+            how = f"tied to the event time (entry_tau = {spec.entry_tau:g})" if spec.entry_tau else "independent"
+            sentences.append(f"Entry is late and {how}: {1 - follow_up.entry.seen:.0%} of subjects leave before it.")
+        sentences.append(follow_up.mechanism.describe())
+        if spec.round_censoring and spec.ties:
+            sentences.append("Censoring times are rounded down to the same steps.")
         return (
-            f"{spec.law.describe()} {self._mechanism.describe()} {self.censored.share:.0%} of rows are censored. "
+            f"{' '.join(sentences)} {self.censored.share:.0%} of rows are censored. "
             f"Base model: {spec.model.describe()} Censoring model: {spec.censoring_model.describe()} "
             f"There are {spec.n_train:,} training, {spec.n_calibration:,} calibration and {spec.n_test:,} test rows."
         )
 
     def draw_subjects(self, replicates: int, rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        """Covariates and true event times, which may be ∞."""
-        return self.spec.law.draw((replicates, rows), rng)
+        """Covariates and true event times, which may be ∞, from the whole population."""
+        return self.law.draw((replicates, rows), rng)
+
+    def draw_survivors(self, replicates: int, rows: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+        """Covariates, ages and true event times of subjects who have had no event of any cause by their age.
+
+        Before that selection, ages are independent of the covariates and of the event time.
+        """
+
+        def population(count: int) -> tuple[Floats, ...]:
+            X, time = self._any_cause.law.draw((count,), rng)
+            return X, time, time
+
+        age, X, time, _ = self._ages.admit(population, (replicates, rows), rng)
+        return X, age, np.where(rng.random(time.shape) < self.spec.competing, np.inf, time)
+
+    @cached_property
+    def _ages(self) -> Entry:
+        pilot = self._any_cause
+        leaving = np.minimum(pilot.time, self._follow_up.censoring_time)  # so that the data can speak of most ages
+        return Entry.losing(0.5, pilot, np.where(leaving > 0, leaving, pilot.time), pilot.law.time_step)
 
     def draw(self, replicates: int, rows: int, rng: np.random.Generator) -> Draw:
-        X, true_time = self.draw_subjects(replicates, rows, rng)
-        censoring_time = self._censoring.draw(X, true_time, rng)
-        return Draw(X, true_time, censoring_time, np.minimum(true_time, censoring_time), true_time <= censoring_time)
+        """Samples as they are observed, beside the truth."""
+
+        def population(*shape: int) -> tuple[Floats, ...]:
+            X, first = self._any_cause.law.draw(shape, rng)
+            censoring_time = self._censoring.draw(X, first, rng)
+            return X, first, np.minimum(first, censoring_time), censoring_time
+
+        if self._follow_up.entry is None:
+            entry, (X, first, time, censoring_time) = None, population(replicates, rows)
+        else:
+            entry, X, first, time, censoring_time = self._follow_up.entry.admit(population, (replicates, rows), rng)
+        ended = first <= censoring_time
+        if not self.spec.competing:
+            return Draw(X, first, censoring_time, time, ended, entry)
+        other = rng.random(time.shape) < self.spec.competing
+        return Draw(X, np.where(other, np.inf, first), censoring_time, time, ended & ~other, entry, ended & other)
 
     def truth(self, X: Floats) -> Curves | None:
-        """The true S(t | x), flattened over the leading axes of X. A real cohort has none."""
-        return self.spec.law.truth(X) if isinstance(self.spec.law, KnownLaw) else None
+        """The true S(t | x), flattened over the leading axes of X. A real cohort has none.
+
+        With competing events it is 1 minus the cumulative incidence of the event of interest.
+        """
+        return _truth(self.law, X)
+
+    def any_cause_truth(self, X: Floats) -> Curves | None:
+        """The true chance of no event of any cause by t."""
+        return _truth(self._any_cause.law, X)
 
     @cached_property
     def _subgroups(self) -> Subgroups:
@@ -119,7 +159,8 @@ class Scenario:
     def train(self) -> Sample:
         """The rows that the models are fitted on, with everyone's censoring time."""
         draw = self.draw(1, self.spec.n_train, np.random.default_rng([self._seed, 0]))
-        return Sample(draw.X[0], draw.time[0], draw.event[0], draw.censoring_time[0])
+        seen = draw.outcomes[0]
+        return Sample(draw.X[0], seen.time, seen.event, draw.censoring_time[0], seen.entry, seen.competing)
 
     @cached_property
     def model(self) -> SurvivalModel:
@@ -127,7 +168,7 @@ class Scenario:
 
     @cached_property
     def censoring_model(self) -> Callable[[Floats], Curves]:
-        return self.spec.censoring_model.fit(self._censoring, self.train)
+        return self.spec.censoring_model.fit(self._censoring, self.train, np.random.default_rng([self._seed, 2]))
 
     @property
     def true_censoring(self) -> Callable[[Floats], Curves] | None:
@@ -135,6 +176,33 @@ class Scenario:
         return self._censoring.curves if self._censoring.separate else None
 
 
+def _truth(law: Law, X: Floats) -> Curves | None:
+    return law.truth(X) if isinstance(law, KnownLaw) else None
+
+
 def build_scenario(spec: ScenarioSpec, rng: np.random.Generator) -> Scenario:
-    """The scenario. `rng` decides only its training rows and the models fitted on them."""
+    """Solve a spec's rates and find its facts.
+
+    Parameters
+    ----------
+    spec : ScenarioSpec
+        The law, the censoring, the models and the sizes. Parts that cannot go together raise `InputError`.
+    rng : numpy.random.Generator
+        Decides only the training rows and the models fitted on them.
+
+    Returns
+    -------
+    Scenario
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> scenario = build_scenario(ScenarioSpec(censoring="covariate", rate=0.3, model="omits"), rng)
+    >>> scenario
+    <Scenario: law 'weibull', censoring 'covariate' at 30%, model 'omits'>
+    >>> "ignorable_censoring" in scenario.facts, "independent_censoring" in scenario.facts
+    (True, False)
+    >>> scenario.draw(replicates=10, rows=100, rng=rng).X.shape
+    (10, 100, 2)
+    """
     return Scenario(spec, int(rng.integers(2**63)))

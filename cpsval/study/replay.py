@@ -52,7 +52,7 @@ def replay(results: Results, method: str, scenario: str, replicate: int, claim: 
     findings = {name: _finding(one, trial, row) for name, one in claims.items() if claim in (None, name)}
     arrays = {"test_X": batch.X[row], "test_true_time": batch.true_time[row]}
     for role, draw in (("train", batch.draw_train(size)), ("calibration", batch.calibration)):
-        arrays |= {f"{role}_{key}": array[row] for key, array in vars(draw).items()}
+        arrays |= {f"{role}_{key}": array[row] for key, array in vars(draw).items() if array is not None}
     events = arrays["calibration_event"]
     header = f"{method} in {scenario}, replicate {replicate}: {len(events)} calibration rows, {events.sum()} events."
     return Replay([header, *_grouped(findings)], any(wrong for _, wrong in findings.values()), arrays)

@@ -40,7 +40,8 @@ class Trial:
 
     def rows(self, replicate):
         return [
-            Sample(*row) for row in zip(*(array[replicate] for array in vars(self.calibration).values()), strict=True)
+            Sample(*row)
+            for row in zip(*(array[replicate] for array in [*vars(self.calibration).values()][:4]), strict=True)
         ]
 
     def each(self, bound):
@@ -106,7 +107,7 @@ def test_ipcw_matches_its_twin_on_a_grid(keys):
 @pytest.mark.parametrize("level", [0.03, 0.2, 0.5])
 def test_aipcw_matches_the_integral_over_time(keys, level):
     trial = Trial(**keys, replicates=1)
-    X, time, event, _ = vars(trial.calibration).values()
+    X, time, event, *_ = vars(trial.calibration).values()
     weights = censoring_weights(trial.censoring(X), time) * event
     error = AIPCW().error(trial.model(X), trial.censoring(X), time, weights)(1 - level)[0]
     arguments = trial.model, trial.censoring, trial.rows(0), level, 0.9

@@ -17,7 +17,7 @@ def test_rates_are_met_and_observed_times_are_finite(build, rng, name, law, rate
     assert scenario.censored.share == pytest.approx(rate, abs=1e-3)
     assert 1 - draw.event.mean() == pytest.approx(rate, abs=0.02)
     assert np.isfinite(draw.time).all()
-    assert all(array.flags.c_contiguous for array in vars(draw).values())
+    assert all(array.flags.c_contiguous for array in vars(draw).values() if array is not None)
     assert ("heavy_censoring" in scenario.facts) == (rate > 0.45)
 
 
@@ -31,7 +31,9 @@ def test_censoring_times_follow_the_stated_law(build, rng, name, law):
     assert len(curves[:7]) == 7
 
 
-@pytest.mark.parametrize(("name", "tau"), [("clayton", 0.3), ("clayton", 0.95), ("gaussian", -0.6), ("gaussian", 0)])
+@pytest.mark.parametrize(
+    ("name", "tau"), [("clayton", 0.3), ("clayton", 0.95), ("clayton", -0.5), ("gaussian", -0.6), ("gaussian", 0)]
+)
 def test_copulas_have_their_kendall_tau(build, rng, name, tau):
     scenario = build(censoring={"name": name, "tau": tau})
     draw = scenario.draw(1, 10_000, rng)

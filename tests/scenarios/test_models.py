@@ -2,10 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from lifelines import CoxPHFitter, WeibullAFTFitter
-from lifelines.exceptions import ConvergenceError
 from sklearn.ensemble import RandomForestRegressor
 
-from cpsval import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample
 from cpsval.kernels.forest import average_leaves
@@ -32,17 +30,9 @@ def test_a_constant_column_gets_no_weight(build):
     assert np.ptp(model.score(np.array([[1.0, 0, 0], [5.0, 0, 0]]))) == 0
 
 
-def test_a_model_that_cannot_be_fitted_says_why(build, monkeypatch):
+def test_without_events_a_cox_model_expects_none(build):
     train = build(n_train=20).train
-    with pytest.raises(InputError, match="0 events"):
-        fit_cox(train.X, Outcomes(train.time, ~train.event))
-
-    def diverge(*arguments):
-        raise ConvergenceError("singular")
-
-    monkeypatch.setattr(WeibullAFTFitter, "fit", diverge)
-    with pytest.raises(InputError, match="does not converge"):
-        build(model="weibull_aft").model  # noqa: B018
+    assert (fit_cox(train.X, Outcomes(train.time, ~train.event)).curves(train.X).survival_at(9.0) == 1).all()
 
 
 def test_the_forest_kernel_matches_scikit_learn(rng):
@@ -83,6 +73,8 @@ def test_training_rows_depend_on_the_seed_alone(build):
         ("cox", "none", 0, 0),
         ("kaplan_meier", "exponential", 0, 0.05),
         ("kaplan_meier", "covariate", 0.1, 1),
+        ("forest", "published", 0, 0.12),
+        ("memoriser", "exponential", 0.2, 1),
         ("optimistic", "exponential", 0.1, 1),
         ("pessimistic", "exponential", 0.1, 1),
     ],
@@ -97,5 +89,5 @@ def test_censoring_models_are_as_right_as_they_should_be(build, name, censoring,
 
 def test_events_leave_before_a_tied_censoring():
     train = Sample(np.zeros((4, 1)), np.array([2.0, 2, 4, 6]), np.array([True, False, True, True]))
-    curves = CENSORING_MODELS["kaplan_meier"]().fit(None, train)(train.X[:1])
+    curves = CENSORING_MODELS["kaplan_meier"]().fit(None, train, None)(train.X[:1])
     assert curves.survival_at([np.nextafter(2, 0), 2])[0] == pytest.approx([1, 2 / 3])

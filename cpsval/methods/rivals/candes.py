@@ -34,7 +34,7 @@ class Candes(WeightedRival):
 
     def prepare(self, setting: Setting) -> None:
         super().prepare(setting)
-        train = Sample(*(array[None] for array in vars(setting.train).values()))
+        train = Sample(**{key: array[None] for key, array in vars(setting.train).items() if array is not None})
         self._cutoff_at: Callable[[float], float] = cache(partial(self._best_cutoff, train))
 
     def _best_cutoff(self, train: Sample, confidence: float) -> float:

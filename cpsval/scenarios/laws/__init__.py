@@ -7,6 +7,7 @@ from cpsval.scenarios.laws.base import Law
 LAWS: dict[str, type[Law]] = registry(
     regression.Weibull,
     regression.LogNormal,
+    regression.LogLogistic,
     regression.Heteroscedastic,
     regression.Crossing,
     regression.Cure,

@@ -32,6 +32,23 @@ class Law(Component):
     def location(self, X: Floats) -> Floats:
         """The opposite of the true risk: one number per subject, higher for later events."""
 
+    @property
+    def original(self) -> "Law":
+        """The law before a scenario varied it. `own_columns` and `time_unit` lead back to it."""
+        return self
+
+    def own_columns(self, X: Floats) -> Floats:
+        return X
+
+    @property
+    def time_unit(self) -> float:
+        return 1.0
+
+    @property
+    def time_step(self) -> float:
+        """The step that the key `ties` rounds times to, or 0."""
+        return 0.0
+
     def time_facts(self) -> frozenset[str]:
         return self.facts
 
@@ -82,14 +99,17 @@ class LogTimeLaw(KnownLaw):
 
     def draw(self, shape: Shape, rng: np.random.Generator) -> tuple[Floats, Floats]:
         X = self.draw_covariates(shape, rng)
-        return X, self.family.draw(self.location(X), self.scale(X), rng)
+        return X, self.draw_times(X, rng)
+
+    def draw_times(self, X: Floats, rng: np.random.Generator) -> Floats:
+        return self.family.draw(self.location(X), self.scale(X), rng)
 
     def curves(self, X: Floats, location: Floats, spread: float) -> Curves:
         return self.family(location, self.scale(X) * spread)
 
 
-def numbered(count: int) -> list[str]:
-    return [f"x{number}" for number in range(1, count + 1)]
+def numbered(count: int, stem: str = "x") -> list[str]:
+    return [f"{stem}{number}" for number in range(1, count + 1)]
 
 
 def linear(X: Floats, coefficients: Floats | tuple[float, ...]) -> Floats:

@@ -1,6 +1,6 @@
 """Laws whose log time is linear in independent standard normal covariates."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -9,6 +9,7 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.curves.parametric import CureCurves, RoundedCurves, WeibullCurves, round_up
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import MAX_COVARIATES
+from cpsval.scenarios.curves import LogLogisticCurves
 from cpsval.scenarios.laws.base import LogTimeLaw, Shape, linear, numbered
 
 
@@ -26,6 +27,12 @@ class LogNormal(LogTimeLaw):
     def covariates(self) -> list[str]:
         return numbered(len(self.coefficients))
 
+    def with_covariates(self, count: int) -> Self:
+        """The same spread of risk, shared among so many covariates: the k-th weighs 1 / √k."""
+        weights = np.arange(1, count + 1) ** -0.5
+        weights *= np.linalg.norm(self.coefficients) / np.linalg.norm(weights)
+        return self.model_copy(update={"coefficients": tuple(weights.tolist())})
+
     def draw_covariates(self, shape: Shape, rng: np.random.Generator) -> Floats:
         return rng.standard_normal((*shape, len(self.coefficients)))
 
@@ -41,6 +48,13 @@ class Weibull(LogNormal):
 
     name = "weibull"
     family = WeibullCurves
+
+
+class LogLogistic(LogNormal):
+    """Log-logistic regression on standard normal covariates, whose tail falls as the power −1 / sigma."""
+
+    name = "loglogistic"
+    family = LogLogisticCurves
 
 
 class Heteroscedastic(LogNormal):
@@ -73,9 +87,9 @@ class Cure(Weibull):
 
     cured: float = Field(0.2, gt=0, lt=0.9)
 
-    def draw(self, shape: Shape, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        X, time = super().draw(shape, rng)
-        return X, np.where(rng.random(shape) < self.cured, np.inf, time)
+    def draw_times(self, X: Floats, rng: np.random.Generator) -> Floats:
+        time = super().draw_times(X, rng)
+        return np.where(rng.random(time.shape) < self.cured, np.inf, time)
 
     def curves(self, X: Floats, location: Floats, spread: float) -> Curves:
         return CureCurves(super().curves(X, location, spread), self.cured)
@@ -89,9 +103,8 @@ class Discrete(LogNormal):
 
     step: float = Field(0.5, ge=0.05, le=10)
 
-    def draw(self, shape: Shape, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        X, time = super().draw(shape, rng)
-        return X, round_up(time, self.step)
+    def draw_times(self, X: Floats, rng: np.random.Generator) -> Floats:
+        return round_up(super().draw_times(X, rng), self.step)
 
     def curves(self, X: Floats, location: Floats, spread: float) -> Curves:
         return RoundedCurves(super().curves(X, location, spread), self.step)

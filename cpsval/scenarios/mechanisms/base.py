@@ -12,6 +12,8 @@ from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.curves.parametric import DerivedCurves, LogLocationScaleCurves, RescaledCurves
 from cpsval.kernels.types import Floats, Ints
 from cpsval.scenarios.component import Component
+from cpsval.scenarios.curves import RescaledSteps, RoundedDownCurves, round_down
+from cpsval.scenarios.laws.base import Law
 from cpsval.scenarios.pilot import CensoringDraw, Pilot
 
 IGNORABLE = frozenset({"ignorable_censoring"})
@@ -35,6 +37,25 @@ class Censoring:
 
         return replace(self, draw=draw, curves=lambda X: RescaledCurves(self.curves(X), factor))
 
+    def rounded_down(self, step: float) -> "Censoring":
+        """Where event times are multiples of `step` too, the same rows are censored as before."""
+        return replace(
+            self,
+            draw=lambda X, time, rng: round_down(self.draw(X, time, rng), step),
+            curves=lambda X: RoundedDownCurves(self.curves(X), step),
+        )
+
+    def carried_to(self, law: Law) -> "Censoring":
+        """This censoring of `law.original`, on the columns and the clock of `law`."""
+        if law.original is law:
+            return self
+        unit = law.time_unit
+        return replace(
+            self,
+            draw=lambda X, time, rng: self.draw(law.own_columns(X), time / unit, rng) * unit,
+            curves=lambda X: RescaledSteps(self.curves(law.own_columns(X)), unit),
+        )
+
 
 class Mechanism(Component):
     """A way to draw censoring times. Stretching them all by one factor meets the target rate."""
@@ -56,9 +77,8 @@ def solve_factor(pilot: Pilot, unit: Censoring, rate: float) -> float:
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = pilot.time / unit.draw(pilot.X, pilot.time, pilot.censoring_rng())
     factors, counts = np.unique(ratio[np.isfinite(ratio)], return_counts=True)
-    if not len(factors):
-        return 1.0
-    return float(factors[np.abs(1 - counts.cumsum() / len(ratio) - rate).argmin()])
+    misses = np.abs(1 - counts.cumsum() / len(ratio) - rate)[factors > 0]
+    return float(factors[factors > 0][misses.argmin()]) if len(misses) else 1.0
 
 
 def log_time_censoring(

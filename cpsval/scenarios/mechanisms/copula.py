@@ -27,11 +27,11 @@ class Copula(Mechanism):
         if self.tau == 0:
             return Exponential().unit(pilot)
         return Censoring(
-            lambda X, time, rng: self.partner(_rank(law, X, time, rng), rng), UNIT_EXPONENTIAL, frozenset()
+            lambda X, time, rng: self.partner(rank_of(law, X, time, rng), rng), UNIT_EXPONENTIAL, frozenset()
         )
 
 
-def _rank(law: KnownLaw, X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
+def rank_of(law: KnownLaw, X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
     """S(T | X), spread evenly over the jump where T has an atom, so that it is uniform."""
     truth, times = law.truth(X), time.reshape(-1, 1)
     rank = truth.evaluate(times)
@@ -47,12 +47,13 @@ class Clayton(Copula):
 
     name = "clayton"
 
-    tau: float = Field(0.5, ge=0, le=0.95)
+    tau: float = Field(0.5, ge=-0.95, le=0.95)
 
     def partner(self, rank: Floats, rng: np.random.Generator) -> Floats:
-        theta = 2 * self.tau / (1 - self.tau)
+        theta = 2 * abs(self.tau) / (1 - abs(self.tau))
         excess = np.expm1(rng.standard_exponential(rank.shape) * (theta / (1 + theta)))
-        return np.logaddexp(0.0, np.log(excess) - theta * np.log(rank)) / theta
+        together = np.logaddexp(0.0, np.log(excess) - theta * np.log(rank)) / theta
+        return together if self.tau > 0 else -np.log(-np.expm1(-together))
 
 
 class Gaussian(Copula):

@@ -1,6 +1,7 @@
 """Censoring that depends on the covariates, and is independent of the event time given them."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
@@ -46,19 +47,20 @@ def _driven_by(driver: Callable[[Floats], Floats], strength: float, pilot: Pilot
 
 
 class Positivity(Mechanism):
-    """Near-failure of positivity: exponential censoring, faster by a factor for the top share of one covariate."""
+    """Near-failure of positivity: exponential censoring, faster by a factor for a share at one end of a covariate."""
 
     name = "positivity"
 
     column: int | str | None = None
     share: float = Field(0.2, gt=0, lt=1)
     factor: float = Field(30.0, gt=1, le=1e6)
+    side: Literal["high", "low"] = "high"
 
     def unit(self, pilot: Pilot) -> Censoring:
-        column = pilot.law.column(self.column)
-        cut = np.quantile(pilot.X[:, column], 1 - self.share)
+        column, sign = pilot.law.column(self.column), 1 if self.side == "high" else -1
+        cut = np.quantile(sign * pilot.X[:, column], 1 - self.share)
         return log_time_censoring(
-            lambda X: (WeibullCurves, -np.log(self.factor) * (X[..., column] >= cut), 1.0), IGNORABLE
+            lambda X: (WeibullCurves, -np.log(self.factor) * (sign * X[..., column] >= cut), 1.0), IGNORABLE
         )
 
 
@@ -69,7 +71,8 @@ class Published(Mechanism):
     default_rate = None
 
     def unit(self, pilot: Pilot) -> Censoring:
-        law = pilot.law
+        law = pilot.law.original
         if not isinstance(law, PublishedLaw):
             raise InputError(f"The law {law.name!r} has no published censoring. Choose another mechanism.")
-        return log_time_censoring(law.censoring, INDEPENDENT if law.independent_censoring else IGNORABLE)
+        facts = INDEPENDENT if law.independent_censoring else IGNORABLE
+        return log_time_censoring(law.censoring, facts).carried_to(pilot.law)

@@ -24,7 +24,7 @@ class Twin(HazardTable, Mechanism):
     default_rate = None
 
     def unit(self, pilot: Pilot) -> Censoring:
-        columns, end = len(pilot.law.covariates), self.times[-1]
+        columns, end = len(pilot.law.original.covariates), self.times[-1]
         if len(self.coefficients) != columns:
             raise InputError(f"The censoring has {len(self.coefficients)} coefficients. Give {columns}, like the law.")
 
@@ -34,4 +34,4 @@ class Twin(HazardTable, Mechanism):
         def curves(X: Floats) -> Curves:
             return TruncatedCurves(self.hazard_curves(linear(X, self.coefficients)), end)
 
-        return Censoring(draw, curves, IGNORABLE if any(self.coefficients) else INDEPENDENT)
+        return Censoring(draw, curves, IGNORABLE if any(self.coefficients) else INDEPENDENT).carried_to(pilot.law)

@@ -22,4 +22,6 @@ CENSORING_MODELS: dict[str, type[censoring.CensoringModel]] = registry(
     censoring.PessimisticCensoring,
     censoring.KaplanMeierCensoring,
     censoring.CoxCensoring,
+    censoring.ForestCensoring,
+    censoring.MemoriserCensoring,
 )

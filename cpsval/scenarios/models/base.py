@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -29,6 +30,8 @@ class Fitted:
 
 class Model(Component):
     """A base model of the event time."""
+
+    learns: ClassVar[bool] = True  # from the training rows
 
     def facts(self, pilot: Pilot) -> frozenset[str]:
         """The facts that hold of this model under the pilot's law. It raises if the two do not go together."""

@@ -13,6 +13,7 @@ from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import Component
 from cpsval.scenarios.mechanisms.base import NEVER, Censoring, same_for_all
 from cpsval.scenarios.models.regression import fit_cox
+from cpsval.scenarios.models.trees import Forest, Memoriser
 
 
 class CensoringModel(Component):
@@ -20,7 +21,7 @@ class CensoringModel(Component):
         return False
 
     @abstractmethod
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]: ...
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]: ...
 
 
 class TrueCensoring(CensoringModel):
@@ -31,7 +32,7 @@ class TrueCensoring(CensoringModel):
     def is_true(self) -> bool:
         return True
 
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
         return censoring.curves
 
 
@@ -42,7 +43,7 @@ class OptimisticCensoring(CensoringModel):
 
     shift: float = Field(1.0, gt=0, le=10)
 
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
         return censoring.rescaled(np.exp(self.shift)).curves
 
 
@@ -51,7 +52,7 @@ class PessimisticCensoring(OptimisticCensoring):
 
     name = "pessimistic"
 
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
         return censoring.rescaled(np.exp(-self.shift)).curves
 
 
@@ -60,7 +61,7 @@ class KaplanMeierCensoring(CensoringModel):
 
     name = "kaplan_meier"
 
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
         return same_for_all(censoring_curve(train.outcomes).curves())
 
 
@@ -69,5 +70,28 @@ class CoxCensoring(CensoringModel):
 
     name = "cox"
 
-    def fit(self, censoring: Censoring, train: Sample) -> Callable[[Floats], Curves]:
-        return NEVER if train.event.all() else fit_cox(train.X, train.outcomes.censoring()).curves
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
+        return NEVER if train.outcomes.ended.all() else fit_cox(train.X, train.outcomes.censoring()).curves
+
+
+class ForestCensoring(CensoringModel):
+    """A random survival forest of the training rows' censoring times."""
+
+    name = "forest"
+
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
+        return Forest().grow(_swapped(train), rng).curves
+
+
+class MemoriserCensoring(CensoringModel):
+    """A tree that takes every training row's time for its censoring time, with narrow log-normal curves."""
+
+    name = "memoriser"
+
+    def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
+        return Memoriser().grow(_swapped(train), rng).curves
+
+
+def _swapped(train: Sample) -> Sample:
+    swapped = train.outcomes.censoring()
+    return Sample(train.X, np.maximum(swapped.time, 0.0), swapped.event)

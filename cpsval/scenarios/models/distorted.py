@@ -13,6 +13,8 @@ from cpsval.scenarios.pilot import Pilot
 
 
 class Distorted(Model):
+    learns = False
+
     def location(self, pilot: Pilot) -> Callable[[Floats], Floats]:
         return pilot.law.location
 

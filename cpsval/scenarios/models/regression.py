@@ -1,22 +1,19 @@
 """Regressions that are fitted once, and that are then evaluated from their coefficients."""
 
-import warnings
-from typing import Any
-
 import numpy as np
 
 from cpsval.core.cox import PartialLikelihood
 from cpsval.core.curves.parametric import WeibullCurves, hazard_curves
-from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Bools, Floats
 from cpsval.scenarios.laws.base import linear
 from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.pilot import Pilot
 
 # Too small to move a coefficient that the data determine; it keeps the others finite.
 _RIDGE = 1e-4
+_FARTHEST = 100.0  # on a log scale
 
 
 class Cox(Model):
@@ -29,9 +26,8 @@ class Cox(Model):
 
 
 def fit_cox(X: Floats, outcomes: Outcomes) -> Fitted:
-    if not outcomes.event.any():
-        raise InputError(f"A Cox model cannot be fitted on {len(outcomes)} rows with 0 events. Raise n_train.")
-    mean, spread = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    """Without events, every curve stays at 1."""
+    mean, spread = _moments(X)
     likelihood = PartialLikelihood((X - mean) / spread, outcomes)
     coefficients = likelihood.maximise(ridge=_RIDGE * len(X))[0]
     slopes = -coefficients / spread
@@ -54,35 +50,48 @@ class WeibullAFT(Model):
         return frozenset({"smooth_model"})
 
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
-        from lifelines import WeibullAFTFitter
-
-        time = train.outcomes.positive_time()
-        unit = np.median(time)  # so that the ridge does not depend on the unit of time
-        parameters = _fit(WeibullAFTFitter(penalizer=_RIDGE), train, time / unit).params_
-        slopes, scale = _slopes(parameters["lambda_"], train), np.exp(-parameters["rho_", "Intercept"])
-        intercept = parameters["lambda_", "Intercept"] + np.log(unit)
+        log_time = np.log(train.outcomes.positive_time())
+        centre = np.median(log_time)  # so that the ridge does not depend on the unit of time
+        mean, spread = _moments(train.X)
+        design = np.column_stack([log_time - centre, np.ones(len(log_time)), (train.X - mean) / spread])
+        found = _fit_weibull(design, train.event)
+        scale = 1 / found[0]
+        slopes = -scale * found[2:] / spread
+        intercept = centre - scale * found[1] - mean @ slopes
 
         def score(X: Floats) -> Floats:
-            return linear(X, slopes) + intercept
+            return np.clip(linear(X, slopes) + intercept, centre - _FARTHEST, centre + _FARTHEST)
 
         return Fitted(score, lambda X: WeibullCurves(score(X), scale))
 
 
-def _fit(fitter: Any, train: Sample, time: Floats) -> Any:
-    import pandas as pd
-    from lifelines.exceptions import ConvergenceError
+def _fit_weibull(design: Floats, event: Bools) -> Floats:
+    """The b that best explains log H = design · b. The first column is log time, so b[0] is the shape.
 
-    advice = f"{type(fitter).__name__} cannot be fitted on {len(time)} rows with {train.event.sum()} events."
-    if not train.event.any():
-        raise InputError(f"{advice} Raise n_train.")
-    varying = {str(column): train.X[:, column] for column in np.flatnonzero(np.ptp(train.X, axis=0))}
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return fitter.fit(pd.DataFrame({**varying, "time": time, "event": train.event}), "time", "event")
-    except ConvergenceError:
-        raise InputError(f"{advice} It does not converge: raise n_train, or choose another model.") from None
+    In these terms the likelihood is concave, and the ridge gives it a maximum on any sample.
+    """
+    from scipy.optimize import minimize
+
+    ridge, events, first = _RIDGE * len(design), event.sum() + _RIDGE, np.eye(design.shape[1])[0]
+
+    def hazard(b: Floats) -> Floats:
+        return np.exp(np.minimum(design @ b, _FARTHEST))
+
+    def loss(b: Floats) -> float:
+        if b[0] <= 0:
+            return np.inf
+        return float(hazard(b).sum() - event @ design @ b - events * np.log(b[0]) + ridge * (b @ b) / 2)
+
+    def gradient(b: Floats) -> Floats:
+        return (hazard(b) - event) @ design - first * events / b[0] + ridge * b
+
+    def curvature(b: Floats) -> Floats:
+        return (design.T * hazard(b)) @ design + np.diag(first * events / b[0] ** 2 + ridge)
+
+    start = first / max(1.0, np.abs(design[:, 0]).max())
+    return minimize(loss, start, jac=gradient, hess=curvature, method="trust-exact").x
 
 
-def _slopes(parameters: Any, train: Sample) -> Floats:
-    """A coefficient for every column: 0 for one that was constant."""
-    return np.array([parameters.get(str(column), 0.0) for column in range(train.X.shape[1])])
+def _moments(X: Floats) -> tuple[Floats, Floats]:
+    """Each column's mean and spread. A constant column's spread is ∞, so that it gets no weight."""
+    return X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)

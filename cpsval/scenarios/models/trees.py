@@ -20,6 +20,7 @@ from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.pilot import Pilot
 
 _STEPS = 32
+_COMPARED_ROWS = 256
 _MEMORISER_NOISE = 0.1
 
 
@@ -37,6 +38,9 @@ class Forest(Model):
     depth: int = Field(6, ge=1, le=12)
 
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
+        return self.grow(train, rng)
+
+    def grow(self, train: Sample, rng: np.random.Generator) -> Fitted:
         from sklearn.ensemble import RandomForestRegressor
 
         hazard = -np.log(kaplan_meier(train.time, train.event, conformal=True).survival_at(train.time))
@@ -103,9 +107,14 @@ class Memoriser(Model):
     name = "memoriser"
 
     def facts(self, pilot: Pilot) -> frozenset[str]:
-        return frozenset({"overfitted_model"})
+        # Rows with the same covariates cannot be told apart.
+        rows = pilot.X[:_COMPARED_ROWS]
+        return frozenset({"overfitted_model"} if len(np.unique(rows, axis=0)) == len(rows) else ())
 
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
+        return self.grow(train, rng)
+
+    def grow(self, train: Sample, rng: np.random.Generator) -> Fitted:
         from sklearn.tree import DecisionTreeRegressor
 
         tree = DecisionTreeRegressor(random_state=rng.integers(2**32)).fit(

@@ -1,7 +1,7 @@
 """Building a scenario and preparing methods for it, once in each worker."""
 
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 from uuid import uuid4
@@ -19,6 +19,7 @@ from cpsval.study.plugins.finding import Plugin
 from cpsval.study.spec import ScenarioEntry, Study
 
 _SCENARIOS_KEPT = 256
+_ONLY_IF_NEEDED = {"censoring_time": "censoring_times", "entry": "entry", "competing": "competing"}
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,10 @@ class ScenarioHandle:
             return _Unusable(MissingOutput("the true censoring law, which this scenario lacks"))
         if not hasattr(method, "prepare"):
             return method
-        own = {key: array.copy() for key, array in vars(scenario.train).items()}
-        train = Sample(**own)
+        hidden = {key for key, need in _ONLY_IF_NEEDED.items() if need not in needs}
+        shown = {key: array for key, array in vars(scenario.train).items() if array is not None and key not in hidden}
         setting = Setting(
-            train=train if "censoring_times" in needs else replace(train, censoring_time=None),
+            train=Sample(**{key: array.copy() for key, array in shown.items()}),
             model=scenario.model,
             censoring_model=lambda X: scenario.censoring_model(X),  # fitted only if it is used
             true_censoring=scenario.true_censoring if "true_censoring" in needs else None,

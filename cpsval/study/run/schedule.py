@@ -25,7 +25,7 @@ class Schedule:
     def of(cls, scenario: Scenario, study: Study) -> Self:
         spec = scenario.spec
         rows = max(spec.n_train, spec.n_calibration + spec.n_test)
-        cells = rows * max(2, len(spec.law.covariates)) + _CELLS_PER_TEST_ROW * spec.n_test
+        cells = rows * max(2, spec.columns) + _CELLS_PER_TEST_ROW * spec.n_test
         return cls(max(1, min(_LARGEST_BLOCK, _CELLS_PER_BLOCK // cells)), study.first_look, study.max_replicates)
 
     def round_from(self, start: int) -> Iterator[tuple[int, int]]:
