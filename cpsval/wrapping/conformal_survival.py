@@ -23,6 +23,7 @@ from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
 from cpsval.wrapping import estimators
 from cpsval.wrapping.adapters import as_table, chunks, comes_from, gives_curves, predict_curves, take_rows
+from cpsval.wrapping.encoding import CovariateEncoder
 
 # With fewer calibration rows, the leaderboard finds that self-consistent iPOT's bounds fall short.
 _ROWS_FOR_SELF_CONSISTENT = 100
@@ -73,7 +74,7 @@ class ConformalSurvival(BaseEstimator):
             self.estimator_ = estimators.fit_copy(estimator, take_rows(table, train), outcomes[train], seed)
 
         held_out = take_rows(table, rows)
-        self._encoder = None if hasattr(table, "tocsr") else estimators.CovariateEncoder(held_out)
+        self._encoder = CovariateEncoder(held_out)
         self.calibration_rows_, self.follow_up_ = rows, float(outcomes.time.max())
         self.calibrator_ = calibrator.calibrate(self._predictions(held_out), outcomes[rows], outcomes[train])
         return self
@@ -163,7 +164,7 @@ class ConformalSurvival(BaseEstimator):
         return Predictions(
             lambda: predict_curves(self.estimator_, table),
             lambda: estimators.predict_score(self.estimator_, table),
-            lambda: self._encoder(table) if self._encoder else np.empty((table.shape[0], 0)),
+            lambda: self._encoder(table),
         )
 
     def _curves(self, table: Any) -> Curves:

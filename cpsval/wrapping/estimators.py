@@ -1,13 +1,10 @@
-"""Fitting and scoring a user's estimator, whichever library it is from, and reading the user's tables."""
+"""Fitting and scoring a user's estimator, whichever library it is from, and reading the outcomes."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_regressor
-from sklearn.compose import make_column_transformer
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
 
 from cpsval.core.arrays import as_vector
 from cpsval.core.errors import InputError
@@ -24,7 +21,6 @@ from cpsval.wrapping.adapters import (
 _TIME, _EVENT = "cpsval_time", "cpsval_event"
 # Below this, a covariate can equal the outcome by chance.
 _ROWS_TO_JUDGE_A_LEAK = 30
-_MAX_CATEGORIES = 10
 _STEPS_OUTSIDE = "make_pipeline(SimpleImputer(), ConformalSurvival(CoxPHFitter()))"
 
 
@@ -104,29 +100,3 @@ def refuse_outcome_columns(X: Any, outcomes: Outcomes) -> None:
         for role, outcome in (("time", outcomes.time), ("event", outcomes.event)):
             if outcome.min() < outcome.max() and np.allclose(values, outcome, rtol=1e-6, atol=0):
                 raise InputError(f"X's column {name!r} is the {role} itself. Drop the outcomes from X.")
-
-
-class CovariateEncoder:
-    """The user's columns as finite numbers: categories one-hot, gaps and ∞ filled with medians, dates left out."""
-
-    def __init__(self, X: Any) -> None:
-        frame = _by_position(X).infer_objects()
-        self._numbers = list(frame.select_dtypes("number", exclude="timedelta"))
-        self._categories = list(frame.select_dtypes([object, "category", "string", "bool"]))
-        self._encoder = make_column_transformer(
-            (SimpleImputer(strategy="median", keep_empty_features=True), self._numbers),
-            (OneHotEncoder(max_categories=_MAX_CATEGORIES, handle_unknown="ignore"), self._categories),
-            sparse_threshold=0,
-        ).fit(self._plain(X))
-
-    def __call__(self, X: Any) -> Floats:
-        return self._encoder.transform(self._plain(X))
-
-    def _plain(self, X: Any) -> Any:
-        kinds = dict.fromkeys(self._numbers, np.float64) | dict.fromkeys(self._categories, str)
-        frame = _by_position(X).astype(kinds)
-        return frame.mask(frame.isin([np.inf, -np.inf]))
-
-
-def _by_position(X: Any) -> Any:
-    return pd.DataFrame(X).set_axis([f"x{column}" for column in range(X.shape[1])], axis=1)

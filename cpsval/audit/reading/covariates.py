@@ -1,8 +1,9 @@
 """Which columns may serve as covariates, and those columns as a matrix. The coding never looks at the outcomes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -11,13 +12,12 @@ from cpsval.audit.reading import leaks
 from cpsval.audit.reading.layout import plain
 from cpsval.audit.reading.table import Table
 from cpsval.audit.results import Column
-from cpsval.core.arrays import check_size
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Bools, Floats
+from cpsval.wrapping.encoding import RAREST_LEVEL, Coding, encode
 
 MAX_FEATURES = 1_000
 _MOST_LEVELS = 20
-_RAREST_LEVEL = 5
 _ID_NAME = re.compile(r".*[a-z]I[Dd]|(?i:(.*[ _.-])?(id|uuid|mrn)|id[ _.-].*|unnamed: \d+|index|row ?names?)")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?|\d{1,4}[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}\b.*")
 
@@ -29,20 +29,6 @@ class Covariate:
     name: str
     values: Floats
     levels: list[str] | None = None
-
-    def features(self) -> Iterator[Floats | Bools]:
-        missing = np.isnan(self.values)
-        if self.levels is not None:
-            # Two values need one indicator.
-            two = len(self.levels) == 2 and (self.values < 2).all()
-            yield from (self.values == level for level in range(len(self.levels) - two))
-        else:
-            low, median, high = np.quantile(self.values[~missing], [0.01, 0.5, 0.99], method="nearest")
-            # A wild value must not decide a subject's whole risk.
-            reach = (high - low) / 4 or np.inf
-            yield np.where(missing, median, self.values.clip(low - reach, high + reach))
-        if missing.sum() >= _RAREST_LEVEL:
-            yield missing
 
 
 @dataclass(frozen=True)
@@ -98,7 +84,7 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
         distinct = np.unique(values[~np.isnan(values)])
         if not len(distinct):
             return "empty"
-        if len(distinct) == 1 and np.isnan(values).sum() < _RAREST_LEVEL:
+        if len(distinct) == 1 and np.isnan(values).sum() < RAREST_LEVEL:
             return "the same for everyone"
         if not kept and len(distinct) == len(values) and _numbers_rows(values):
             return "looks like an id or a row number"
@@ -110,7 +96,7 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
     if all(_DATE.fullmatch(label) for label in labels[:100]):
         return "dates, which may lie after the start of follow-up"
     counts = np.bincount(codes[codes >= 0], minlength=len(labels))
-    frequent = sorted(np.flatnonzero(counts >= _RAREST_LEVEL), key=lambda at: (-counts[at], plain(labels[at])))
+    frequent = sorted(np.flatnonzero(counts >= RAREST_LEVEL), key=lambda at: (-counts[at], plain(labels[at])))
     common = frequent[:_MOST_LEVELS]
     if len(table) in counts:
         return "the same for everyone"
@@ -136,19 +122,10 @@ def _describe(covariate: Covariate) -> Column:
 
 
 def _matrix(used: list[Covariate], rows: int) -> tuple[Floats, list[slice]]:
-    features: list[Floats | Bools] = []
-    spans = []
-    for covariate in used:
-        start = len(features)
-        features += [feature for feature in covariate.features() if feature.min() < feature.max()]
-        spans.append(slice(start, len(features)))
-        _check_width(len(features))
-    check_size("The matrix of covariates", rows, len(features))
-    X = np.empty((rows, len(features)))
-    for column, feature in enumerate(features):
-        scaled = feature / float(np.abs(feature).max())  # so that no square overflows
-        X[:, column] = (scaled - scaled.mean()) / scaled.std()
-    return X, spans
+    codings = [Coding.fit(one.values, None if one.levels is None else len(one.levels)) for one in used]
+    ends = list(accumulate((coding.width for coding in codings), initial=0))
+    _check_width(ends[-1])
+    return encode(codings, [one.values for one in used], rows), [slice(*span) for span in pairwise(ends)]
 
 
 def _check_width(features: int) -> None:
