@@ -35,7 +35,7 @@ def problems(results: Results, folder: str | None) -> list[str]:
     distinct = {(check.method, check.failure.message) if check.failure else id(check): check for check in failed[::-1]}
     lines += [explain(check, folder) for check in sorted(distinct.values(), key=_gravity, reverse=True)]
     if not results.complete:
-        lines.append("The time budget ended before the run did, so it is incomplete.")
+        lines.append(results.halted or "The time budget ended before the run did, so it is incomplete.")
     elif undecided := [check for check in results.checks if check.outcome == "undecided"]:
         lines += [explain(check, folder) for check in undecided]
     return lines

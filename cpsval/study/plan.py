@@ -1,7 +1,7 @@
 """From a study to the list of its checks, each with its expectation and the standard that it is held to."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.core.errors import InputError
 from cpsval.evidence.verdict import Standard
+from cpsval.methods.registry import method_class, method_names
 from cpsval.scenarios import Scenario
 from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin, anchored
@@ -42,14 +43,33 @@ class PlannedCheck:
     limit: int  # of replicates
 
 
-class Plan:
-    """Building one refuses a bad study before any replicate runs. `given` maps method names to Python objects."""
+def declarations_of(name: str, plugin: Plugin) -> Declarations:
+    """Read in this process, which runs the method's code."""
+    method = plugin.create()
+    try:
+        return Declarations.of(method)
+    except InputError as error:
+        raise InputError(f"The method {name!r} declares something unknown. {error}") from None
 
-    def __init__(self, study: Study, given: Mapping[str, Any] | None = None) -> None:
+
+Declare = Callable[[str, Plugin], Declarations]
+
+
+class Plan:
+    """Building one refuses a bad study before any replicate runs.
+
+    `given` maps method names to Python objects, or to methods that another plan has already read.
+    """
+
+    def __init__(
+        self, study: Study, given: Mapping[str, Any] | None = None, declare: Declare = declarations_of
+    ) -> None:
         if not study.methods:
             raise InputError("The study has no methods. Add [[methods]] to it, or pass --method.")
         self.study = study
-        self.methods = {entry.name: _plan_method(entry, (given or {}).get(entry.name)) for entry in study.methods}
+        self.methods = {
+            entry.name: _plan_method(entry, (given or {}).get(entry.name), declare) for entry in study.methods
+        }
         self.handles = {entry.name: ScenarioHandle.of(entry, study) for entry in study.scenarios}
         self.scenarios = {name: handle.scenario() for name, handle in self.handles.items()}
         self.sharpness_replicates = min(study.first_look, _ENOUGH_FOR_SHARPNESS)
@@ -137,17 +157,19 @@ class Plan:
                     )
 
 
-def _plan_method(entry: MethodEntry, given: Any) -> PlannedMethod:
+def _plan_method(entry: MethodEntry, given: Any, declare: Declare) -> PlannedMethod:
+    if isinstance(given, PlannedMethod):
+        return replace(given, entry=entry)
     plugin = Plugin.find(entry.use, entry.options) if given is None else Plugin(entry.use, entry.options, given=given)
-    method = plugin.create()
-    try:
-        return PlannedMethod(entry, plugin, Declarations.of(method))
-    except InputError as error:
-        raise InputError(f"The method {entry.name!r} declares something unknown. {error}") from None
+    return PlannedMethod(entry, plugin, declare(entry.name, plugin))
+
+
+def _is_built_in_control(entry: MethodEntry) -> bool:
+    return entry.use in method_names() and hasattr(method_class(entry.use), "breaks")
 
 
 def with_methods(study: Study, uses: Iterable[str]) -> Study:
-    """The study with these methods in place of its own. Its negative controls and its baseline stay."""
+    """The study with these methods in place of its own. Its built-in controls and its baseline stay."""
     entries = [MethodEntry.model_validate(anchored(use, Path())) for use in dict.fromkeys(uses)]
     names = {entry.name for entry in entries}
     if len(names) < len(entries):
@@ -155,7 +177,7 @@ def with_methods(study: Study, uses: Iterable[str]) -> Study:
     kept = [
         entry
         for entry in study.methods
-        if entry.name not in names and (entry.name == study.baseline or _plan_method(entry, None).declarations.control)
+        if entry.name not in names and (entry.name == study.baseline or _is_built_in_control(entry))
     ]
     # The baseline is there to compare sharpness with; its own claims are not in question.
     kept = [entry.model_copy(update={"claims": ()}) if entry.name == study.baseline else entry for entry in kept]

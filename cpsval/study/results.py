@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT = 1
+FORMAT = 2  # every addition to format 1 has a default, so both open as they are
 BROKEN_COVERAGE = 0.89  # of a 90% bound
 
 Verdict = Literal["holds", "violated", "inconclusive", "not_applicable"]
@@ -41,6 +41,7 @@ class Incident(Record):
     replicate: int
     message: str
     data: dict[str, list[float | str]] = {}  # a counterexample's numbers; ∞ is stored as "inf"
+    fatal: bool = False  # the method ended or hung its process, rather than raising
 
 
 class Check(Record):
@@ -64,11 +65,13 @@ class Check(Record):
     band: Band | None = None
     counterexample: Incident | None = None
     failure: Incident | None = None
+    cause: str = ""  # a likely cause of a violation, where the rates point to one
+    excused: bool = False  # the method raised, but only where it promised nothing
 
     @property
     def outcome(self) -> Outcome | None:
         """How this check bears on the exit status; None if it only describes."""
-        if self.failures:
+        if self.failures and not self.excused:
             return "failed"
         if self.expected is None:
             return None
@@ -125,6 +128,9 @@ class MethodInfo(Record):
     control: bool = False  # a negative control: wrong on purpose
     needs: list[str] = []  # labels such as "needs everyone's censoring time"
     contract: list[str] = []  # breaches of the plug-in contract; a method with any is not simulated
+    vacuous: list[str] = []  # sentences on outputs that are valid only because they say nothing; any fails the run
+    fits: int | None = None  # replicates that it was fitted on, the search included; format 1 did not count them
+    stopped: Literal["first_violation", "fits"] | None = None  # why some of its checks were left undecided
 
 
 class ScenarioInfo(Record):
@@ -158,13 +164,37 @@ class Sweep(Record):
     breaking_points: list[BreakingPoint] = []
 
 
+class WorstCase(Record):
+    """The plainest scenario in which the search confirmed a failure. It is also among `scenarios` and `checks`."""
+
+    scenario: str
+    claim: str
+    sentence: str  # such as "Mine fails lower_bound_coverage only with over 80% censoring and a wrong base model."
+    matters: list[str]  # the conditions in that sentence; none if the plainest scenario fails
+    file: str  # the name under which `study` is written beside the report
+    study: dict[str, Any]  # reruns this one check, and replays its replicates
+
+
+class Search(Record):
+    """The hunt for one method's worst case. Finding nothing is not `holds`."""
+
+    method: str
+    claims: list[str]  # those that it looked at
+    fits: int
+    scenarios: int  # that met a claim's assumptions and were tried
+    confirmations: int  # suspects that were put to fresh draws
+    set_aside: int = 0  # scenarios in which NaN came from a base model with infinite quantiles
+    worst_case: WorstCase | None = None
+
+
 class Results(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     seed: int
     provenance: dict[str, Any]  # versions, platform, workers and seconds
     name: str
     description: str
     complete: bool  # False if a time budget stopped the run
+    halted: str = ""  # why the run is incomplete, and where it stood
     false_alarm_budget: float
     baseline: str | None = None
     study: dict[str, Any]  # the study as it was run, from which `cpsval replay` rebuilds it
@@ -174,11 +204,34 @@ class Results(Record):
     checks: list[Check]
     sharpness: list[Sharpness] = []
     sweeps: list[Sweep] = []
+    searches: list[Search] = []
+
+    def certified_tolerance(self, method: str, kind: ClaimKind = "finite_sample") -> float | None:
+        """The smallest tolerance at which all that `method` promises of this kind would be `holds`.
+
+        None if it promises no such rate, or if one of its checks failed or has no interval.
+        """
+        own = [check for check in self.checks if check.method == method]
+        intervals = [check.interval for check in own if check.expected == "holds" and check.kind == kind]
+        if not intervals or None in intervals or self.has_failed(method):
+            return None
+        return max(0.0, *(interval[1] for interval in intervals if interval))
+
+    def has_failed(self, method: str) -> bool:
+        """Whether `method` broke an expectation or the contract, or is vacuous."""
+        return any(info.contract or info.vacuous for info in self.methods if info.name == method) or any(
+            check.outcome == "failed" for check in self.checks if check.method == method
+        )
+
+    def study_of(self, scenario: str) -> dict[str, Any]:
+        """The study that holds `scenario`: a worst case has one of its own."""
+        found = (search.worst_case for search in self.searches)
+        return next((worst.study for worst in found if worst and worst.scenario == scenario), self.study)
 
     @property
     def exit_status(self) -> int:
         """0 if all is as expected, 1 if an expectation failed, 3 if one is undecided or the run is incomplete."""
         outcomes = {check.outcome for check in self.checks}
-        if "failed" in outcomes or any(method.contract for method in self.methods):
+        if "failed" in outcomes or any(method.contract or method.vacuous for method in self.methods):
             return 1
         return 3 if "undecided" in outcomes or not self.complete else 0

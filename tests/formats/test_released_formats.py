@@ -10,11 +10,11 @@ from cpsval.audit.results import AuditResults
 from cpsval.report import rewrite_report
 from cpsval.study import load_results, load_study
 from cpsval.study.plan import Plan
-from cpsval.study.results import FORMAT, Results
+from cpsval.study.results import Results
 from cpsval.study.store.results_file import parse_results
 
 HERE = Path(__file__).parent
-FORMATS = [HERE / str(number) for number in range(1, FORMAT + 1)]
+FORMATS = sorted(HERE.glob("[0-9]"))
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)

@@ -74,8 +74,10 @@ def load_results(folder: str | Path) -> Results:
 
 
 def parse_results(stored: dict[str, Any], kind: type[Stored]) -> Stored:
-    if stored.get("format") != FORMAT:
-        raise InputError(f"{RESULTS_NAME} has format {stored.get('format')!r}; this cpsval reads {FORMAT}. Upgrade it.")
+    if stored.get("format") not in range(1, FORMAT + 1):
+        raise InputError(
+            f"{RESULTS_NAME} has format {stored.get('format')!r}; this cpsval reads up to {FORMAT}. Upgrade it."
+        )
     try:
         return kind.model_validate(stored)
     except ValidationError as error:
