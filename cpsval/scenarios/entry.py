@@ -50,7 +50,8 @@ class Entry:
 
     def admit(self, population: Population, shape: tuple[int, int], rng: np.random.Generator) -> list[Floats]:
         """The entry times of the first subjects who enter, and then the population's arrays for them."""
-        wanted, found, parts = shape[0] * shape[1], 0, []
+        wanted, found = shape[0] * shape[1], 0
+        parts: list[list[Floats]] = []
         while not parts or found < wanted:
             X, time, leaving, *others = population(int(1.05 * (wanted - found) / self.seen) + 16)
             entry = self.draw(X, time, rng)

@@ -16,13 +16,13 @@ Columns = Annotated[int, Field(ge=0, le=MAX_COVARIATES, strict=True)]
 class Variations(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    tail: float = Field(1.0, ge=1, le=5, strict=True)
-    time_unit: float = Field(1.0, ge=1e-9, le=1e9, strict=True)
-    ties: float = Field(0.0, ge=0, le=10, strict=True)
-    zeros: float = Field(0.0, ge=0, le=0.5, strict=True)
-    cured: float = Field(0.0, ge=0, le=0.9, strict=True)
-    n_covariates: int | None = Field(None, ge=1, le=MAX_COVARIATES, strict=True)
-    covariate_levels: int | None = Field(None, ge=1, le=100, strict=True)
+    tail: float = Field(default=1.0, ge=1, le=5, strict=True)
+    time_unit: float = Field(default=1.0, ge=1e-9, le=1e9, strict=True)
+    ties: float = Field(default=0.0, ge=0, le=10, strict=True)
+    zeros: float = Field(default=0.0, ge=0, le=0.5, strict=True)
+    cured: float = Field(default=0.0, ge=0, le=0.9, strict=True)
+    n_covariates: int | None = Field(default=None, ge=1, le=MAX_COVARIATES, strict=True)
+    covariate_levels: int | None = Field(default=None, ge=1, le=100, strict=True)
     noise_covariates: Columns = 0
     constant_covariates: Columns = 0
     collinear_covariates: Columns = 0

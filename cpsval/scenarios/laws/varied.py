@@ -142,4 +142,5 @@ def vary(law: Law, keys: Variations) -> Law:
         levels = tuple(map(tuple, np.quantile(X, shares, axis=0, method="inverted_cdf").T.tolist()))
     ordinary = time[(time > 0) & np.isfinite(time)]
     median = float(np.median(ordinary)) if len(ordinary) else 1.0
-    return (KnownVaried if known else Varied)(base=law, keys=keys, median=median, levels=levels)
+    kind: type[Varied] = KnownVaried if known else Varied
+    return kind(base=law, keys=keys, median=median, levels=levels)

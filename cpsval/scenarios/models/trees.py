@@ -33,9 +33,9 @@ class Forest(Model):
 
     name = "forest"
 
-    trees: int = Field(20, ge=1, le=1_000)
-    leaf_rows: int = Field(15, ge=1, le=100_000)
-    depth: int = Field(6, ge=1, le=12)
+    trees: int = Field(default=20, ge=1, le=1_000)
+    leaf_rows: int = Field(default=15, ge=1, le=100_000)
+    depth: int = Field(default=6, ge=1, le=12)
 
     def fit(self, pilot: Pilot, train: Sample, rng: np.random.Generator) -> Fitted:
         return self.grow(train, rng)
