@@ -36,3 +36,26 @@ def add_squared_errors(time: Floats, weight: Floats, survival: Floats, horizons:
             if_alive, if_dead = (1.0 - value) * (1.0 - value), own_weight * value * value
             alive[column] += if_alive if survives else 0.0
             dead[column] += 0.0 if survives else if_dead
+
+
+@kernel
+def add_weighted_errors(
+    time: Floats,
+    event: Bools,
+    entry: Floats,
+    weight: Floats,
+    survival: Floats,
+    followed: Floats,
+    horizons: Floats,
+    sums: Floats,
+) -> None:
+    """Add squared errors at each horizon: by `weight` once a row has left, and over `followed` while it is at risk.
+
+    `followed` has one row for all, or one each.
+    """
+    for row in range(len(time)):
+        curve, chance, truth = survival[row], followed[min(row, len(followed) - 1)], 1.0 - int(event[row])
+        for column in range(len(horizons)):
+            value, horizon = curve[column], horizons[column]
+            if_there, if_left = (1.0 - value) ** 2 / chance[column], weight[row] * (truth - value) ** 2
+            sums[column] += if_left if time[row] <= horizon else if_there if entry[row] <= horizon else 0.0

@@ -1,17 +1,33 @@
 """Metrics of survival predictions on right-censored data."""
 
-from cpsval.metrics.bootstrap import Interval, bootstrap
+from cpsval.metrics.bootstrap import bootstrap
 from cpsval.metrics.brier import brier_score, integrated_brier_score
 from cpsval.metrics.calibration import DCalibration, EventCountTest, cal_margin, d_calibration, event_count_test
+from cpsval.metrics.calibration_curve import CalibrationCurve
 from cpsval.metrics.concordance import antolini_c, harrell_c
 from cpsval.metrics.coverage import CoverageBracket, coverage_bracket
+from cpsval.metrics.decision import DecisionCurve, net_benefit
+from cpsval.metrics.estimate import Interval
+from cpsval.metrics.horizon import (
+    HorizonCalibration,
+    horizon_calibration,
+    scaled_brier_score,
+    time_dependent_auc,
+    uno_c,
+)
 from cpsval.metrics.slab import Slab, SlabCalibration, cal_ws
 from cpsval.metrics.time_error import finite_median, mae_po
+from cpsval.metrics.validation import MEASURE_TITLES, HorizonValidation, validate_risk, validate_score
 
 __all__ = [
+    "MEASURE_TITLES",
+    "CalibrationCurve",
     "CoverageBracket",
     "DCalibration",
+    "DecisionCurve",
     "EventCountTest",
+    "HorizonCalibration",
+    "HorizonValidation",
     "Interval",
     "Slab",
     "SlabCalibration",
@@ -25,6 +41,13 @@ __all__ = [
     "event_count_test",
     "finite_median",
     "harrell_c",
+    "horizon_calibration",
     "integrated_brier_score",
     "mae_po",
+    "net_benefit",
+    "scaled_brier_score",
+    "time_dependent_auc",
+    "uno_c",
+    "validate_risk",
+    "validate_score",
 ]

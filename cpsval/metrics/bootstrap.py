@@ -1,7 +1,6 @@
 """Percentile bootstrap intervals for any metric."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from inspect import signature
 from itertools import chain, repeat
 from typing import Any
@@ -14,20 +13,11 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Ints
 from cpsval.metrics.calibration import cal_margin
+from cpsval.metrics.estimate import Interval
 from cpsval.metrics.slab import SlabCalibration
 
 MAX_RESAMPLES = 1_000_000
-_NOT_PER_SUBJECT = ("times", "train")
-
-
-@dataclass(frozen=True, eq=False)
-class Interval:
-    """Floats, or arrays where the metric gives several values."""
-
-    estimate: Any
-    low: Any
-    high: Any
-    standard_error: Any
+_NOT_PER_SUBJECT = ("times", "train", "thresholds")
 
 
 def bootstrap(

@@ -16,19 +16,54 @@ from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels import concordance as kernels
 from cpsval.kernels.product_limit import pack
-from cpsval.kernels.types import ROUNDING, Floats, Ints, Keys
+from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.metrics.follow_up import FollowUp
 from cpsval.metrics.inputs import check_predictions
+from cpsval.metrics.pairs import NO_PAIRS, Pairs
+from cpsval.metrics.ranks import rank, sort_keys
 
 MAX_PAIRS = 10**12
 _GROUP = 48
 
 
-def harrell_c(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
-    """The share of comparable pairs in which the earlier event has the higher `risk`, which may be ±∞."""
+def harrell_c(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+) -> float:
+    """The share of comparable pairs in which the earlier event has the higher risk.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        Higher for an earlier event. Only its order matters, and it may be ±∞. Ties count ½.
+    entry : array of shape (n,), optional
+        When each subject came under observation. An event pairs only with rows that had entered by then.
+    competing : array of shape (n,), optional
+        True where another event ended the row. Such a row never has the event, so it pairs with later events too.
+
+    Returns
+    -------
+    float
+        ½ is chance and 1 is perfect. `validate_risk` gives it up to a horizon, with an interval.
+
+    Examples
+    --------
+    >>> harrell_c([1, 2, 3, 4], [1, 1, 0, 1], [0.9, 0.3, 0.5, 0.1])
+    0.8
+    """
     risks = as_vector("risk", risk)
-    outcomes = Outcomes.checked(time, event, risk=risk)
-    keys, order = _sort(pack(outcomes.time, outcomes.event))
-    ranks, highest = kernels.dense_ranks(*_sort(kernels.keys_of_floats(risks[order])))
+    outcomes = Outcomes.checked(time, event, entry, competing, risk=risk)
+    if outcomes.extras:
+        follow_up = FollowUp.of(outcomes, np.inf)
+        return Pairs(follow_up, risks).share(np.ones(len(follow_up.ending)))
+    keys, order = sort_keys(pack(outcomes.time, outcomes.event))
+    ranks, highest = rank(risks[order])
     concordant, tied, pairs = kernels.count_by_rank(keys, ranks, highest.bit_length())
     return _share(2 * concordant + tied, pairs)
 
@@ -40,7 +75,7 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves) -> float:
     """
     outcomes = check_predictions(time, event, curves)
     times, events = outcomes.time, outcomes.event
-    keys, order = _sort(pack(times, events))
+    keys, order = sort_keys(pack(times, events))
     places = np.flatnonzero(events[order])
     first = np.searchsorted(keys, keys[places], side="right")
     pairs = int((len(keys) - first).sum())
@@ -85,26 +120,7 @@ def _count_chunk(curves: Curves, event_times: Floats, own: Floats, first: Ints) 
     return halves
 
 
-def _sort(keys: Keys) -> tuple[Keys, Ints]:
-    """The sorted keys and their positions.
-
-    NumPy sorts values several times faster than it finds their order. So each key's last bits give way to its
-    position, and the few keys that this leaves out of order are put right afterwards.
-    """
-    mask = np.uint64((1 << len(keys).bit_length()) - 1)
-    tagged = keys & ~mask
-    tagged |= np.arange(len(keys), dtype=np.uint64)
-    tagged.sort()
-    tagged &= mask
-    order = tagged.view(np.int64)
-    ordered = keys[order]
-    if (ordered[1:] < ordered[:-1]).any():
-        mend = np.argsort(ordered, kind="stable")
-        return ordered[mend], order[mend]
-    return ordered, order
-
-
 def _share(halves: int, pairs: int) -> float:
     if not pairs:
-        raise UndefinedError("Concordance is undefined: nobody outlives an event, so there are no comparable pairs.")
+        raise UndefinedError(NO_PAIRS)
     return halves / (2 * pairs)

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from cpsval.core.arrays import as_vector, check_aligned, refuse_rows
 from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.errors import InputError, UndefinedError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats
 
@@ -21,3 +24,37 @@ def scores_of(time: ArrayLike, event: ArrayLike, curves: Curves, **aligned: Any)
     """Each subject's predicted survival at the observed time, and the checked events."""
     outcomes = check_predictions(time, event, curves, **aligned)
     return curves.evaluate(outcomes.time[:, None])[:, 0], outcomes.event
+
+
+def check_censoring(censoring: Curves | None, time: ArrayLike, entry: ArrayLike | None) -> None:
+    if censoring is None:
+        return
+    if not isinstance(censoring, Curves):
+        raise InputError(
+            f"censoring is a {type(censoring).__name__}. Give curves of P(C > t | x), a row per subject: "
+            "cpsval.SurvivalCurves(grid, survival)."
+        )
+    if entry is not None:
+        raise InputError(
+            "censoring= cannot go with entry=: its curves do not say how likely a row was to have entered. "
+            "Leave it out, and the weights come from the risk sets."
+        )
+    check_aligned(time=time, censoring=check_curves(censoring, time))
+
+
+def censoring_weights(censoring: Curves, time: Floats, needed: Bools) -> Floats:
+    """1/G(time− | x) where it is needed, and 0 elsewhere."""
+    followed = censoring.evaluate(np.nextafter(time, -1.0)[:, None])[:, 0]
+    if (lost := needed & (followed == 0)).any():
+        raise UndefinedError(
+            f"censoring gives row {lost.argmax()} no chance of being followed to time {time[lost.argmax()]:g}, but it "
+            "was. Give curves of P(C > t | x) that stay above 0, or an earlier time."
+        )
+    return np.divide(1.0, followed, out=np.zeros(len(time)), where=needed)
+
+
+def as_risks(risk: ArrayLike) -> Floats:
+    risks = as_vector("risk", risk)
+    mend = "Give the probability of the event by the horizon, between 0 and 1. Divide percentages by 100."
+    refuse_rows("risk", risks, (risks < 0) | (risks > 1), mend)
+    return risks

@@ -63,3 +63,18 @@ def predictions(draw):
     values = column(draw, st.sampled_from([0.0, 0.1, 0.3, 0.55, 0.7, 1.0]), 3 * len(time)).reshape(-1, 3)
     kind = draw(st.sampled_from([SurvivalCurves, Subclassed]))
     return time, event, kind(grid, -np.sort(-values), draw(st.sampled_from(["linear", "step"])))
+
+
+def with_true_risk(rng, rows, horizon=3.0, *, entry=False, competing=False, tied=False):
+    """Keyword arguments for the measures at a horizon. `risk` is the true one."""
+    rate = 0.15 * np.exp(0.7 * rng.standard_normal(rows))
+    other = 0.12 * competing + 1e-12
+    start = rng.uniform(-1, 2.5, rows).clip(0) * entry
+    ends = np.array([rng.exponential(1 / rate), rng.exponential(1 / other, rows), start + rng.uniform(0, 7, rows)])
+    time, risk = ends.min(axis=0), rate / (rate + other) * (1 - np.exp(-(rate + other) * horizon))
+    if tied:
+        time, start, risk = np.ceil(2 * time) / 2, np.floor(2 * start) / 2, risk.round(1).clip(0.05, 0.95)
+    columns = {"time": time, "event": ends.argmin(axis=0) == 0, "risk": risk}
+    columns |= {"entry": start} if entry else {}
+    columns |= {"competing": ends.argmin(axis=0) == 1} if competing else {}
+    return {name: values[time > start] for name, values in columns.items()} | {"horizon": horizon}

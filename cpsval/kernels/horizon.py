@@ -1,0 +1,101 @@
+"""The loops behind validation at a horizon. Slots are explained in `metrics/follow_up.py`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsval.kernels.compile import kernel
+from cpsval.kernels.product_limit import ONE, time_of
+from cpsval.kernels.types import Floats, Ints, Keys
+
+CENSORED, EVENT, OTHER = 0, 1, 2
+
+
+@kernel
+def assign_slots(keys: Keys, order: Ints, early: int, stop: Ints) -> tuple[Floats, Ints, Ints]:
+    """Fill `stop`. Returns each slot's time, the rows that end in it, and those that leave in it or later.
+
+    The first `early` of the sorted `keys` leave before the last slot.
+    """
+    times, ending, staying = np.empty(early + 1), np.empty(early + 1, np.int64), np.empty(early + 1, np.int64)
+    slots, start = 0, 0
+    for place in range(early):
+        key, fresh = keys[place], place == 0 or keys[place] != keys[place - 1]
+        # The next slot is written for every row, and kept only for the first to end at its time.
+        times[slots], staying[slots] = time_of(key), len(keys) - place
+        ends = not key & ONE
+        slots += int(fresh and ends)
+        start = place if fresh else start
+        ending[slots - int(ends)] = place - start + 1
+        stop[np.uint64(order[place])] = slots
+    for place in range(early, len(keys)):
+        stop[np.uint64(order[place])] = slots + 1
+    ending[slots] = staying[slots] = len(keys) - early
+    return times[:slots], ending[: slots + 1], staying[: slots + 1]
+
+
+@kernel
+def weight_below(
+    keys: Ints, ranks: NDArray[np.int32], weights: Floats, cutoffs: Ints, own: NDArray[np.int32], depth: int
+) -> Floats:
+    """For each cutoff, the weight of the items with a key above it and a rank below its `own`. Equal ranks count ½.
+
+    `keys` and `cutoffs` rise, and ranks are below 2**depth. A binary tree holds the weight under each node.
+    """
+    leaves, waiting = 1 << depth, len(keys)
+    tree, below = np.zeros(2 * leaves), np.empty(len(cutoffs))
+    while waiting and len(cutoffs) and keys[waiting - 1] > cutoffs[-1]:
+        waiting -= 1
+        tree[np.uint64(leaves + int(ranks[waiting]))] += weights[waiting]
+    for parent in range(leaves - 1, 0, -1):
+        tree[parent] = tree[2 * parent] + tree[2 * parent + 1]
+    for query in range(len(cutoffs) - 1, -1, -1):
+        while waiting and keys[waiting - 1] > cutoffs[query]:
+            waiting -= 1
+            node, weight = np.uint64(leaves + int(ranks[waiting])), weights[waiting]
+            for _ in range(depth):
+                tree[node] += weight
+                node >>= ONE
+        node = np.uint64(leaves + int(own[query]))
+        total = tree[node] / 2
+        for _ in range(depth):
+            total += tree[node ^ ONE] * int(node & ONE)
+            node >>= ONE
+        below[query] = total
+    return below
+
+
+@kernel
+def keep_above(threshold: float, risk: Floats, status: NDArray[np.int8], rows: Ints) -> int:
+    """Move the entries whose risk is above `threshold` to the front, in order, and count them."""
+    kept = 0
+    for place in range(len(risk)):
+        value = risk[place]
+        risk[kept], status[kept], rows[kept] = value, status[place], rows[place]
+        kept += int(value > threshold)
+    return kept
+
+
+@kernel
+def incidence(status: NDArray[np.int8]) -> float:
+    """The Aalen–Johansen estimate from rows in order of time. Each censored row hands its mass to the later ones."""
+    mass, total = 1.0 / max(len(status), 1), 0.0
+    for place in range(len(status)):
+        total += mass * int(status[place] == EVENT)
+        mass *= 1.0 + int(status[place] == CENSORED) / max(len(status) - place - 1, 1)
+    return total
+
+
+@kernel
+def incidence_influence(status: NDArray[np.int8], total: float) -> Floats:
+    """Each row's influence on `total`, which is `incidence(status)`."""
+    influence = np.empty(len(status))
+    mass = 1.0 / max(len(status), 1)
+    shared, later = total * mass, total
+    for place in range(len(status)):
+        own, heirs = mass * int(status[place] == EVENT), len(status) - place - 1
+        later -= own
+        handed = int(status[place] == CENSORED) / max(heirs, 1)
+        shared += later * handed / (heirs + 1)
+        influence[place] = own + later * handed - shared
+        mass *= 1.0 + handed
+    return influence

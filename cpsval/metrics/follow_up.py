@@ -1,0 +1,160 @@
+"""Who was at risk when, up to a horizon, and the weights that undo censoring and late entry.
+
+A slot is a time by the horizon at which some row ends, by any cause. One more slot ends the rows that pass the
+horizon, among them those censored exactly at it. A row that ends in a slot stands for S(before it) / (rows at risk) of
+the population, where S is the all-cause Kaplan–Meier curve. Without late entry that is 1 / (n G(Y−)).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cpsval.core.curves.base import Curves, check_horizon
+from cpsval.core.errors import UndefinedError
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.horizon import assign_slots
+from cpsval.kernels.product_limit import key_of, pack
+from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.metrics.estimate import Estimate
+from cpsval.metrics.inputs import censoring_weights, check_censoring
+from cpsval.metrics.ranks import sort_keys
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUp:
+    """Arrays by row are in the order of the outcomes."""
+
+    outcomes: Outcomes
+    horizon: float
+    censoring: Curves | None
+    order: Ints  # the rows by time, censored ones last
+    first: Ints | None  # a row is at risk in the slots from `first`, or else from 0, ...
+    stop: Ints  # ... up to but not including `stop`
+    ending: Ints  # by slot
+    at_risk: Ints  # by slot
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
+        """`censoring` is P(C > t | x) for each row. It replaces the Kaplan–Meier weights in `mass`."""
+        keys, order = sort_keys(pack(outcomes.time, outcomes.ended))
+        stop, first = np.empty(len(keys), np.int64), None
+        early = int(np.searchsorted(keys, np.uint64(key_of(horizon, True))))
+        times, ending, at_risk = assign_slots(keys, order, early, stop)
+        if outcomes.entry is not None:
+            first = np.searchsorted(np.append(times, horizon), outcomes.entry, side="right")
+            at_risk = at_risk - sums_from(np.bincount(first, minlength=len(ending) + 1))[1:]
+            ending[-1] = at_risk[-1]
+        return cls(outcomes, horizon, censoring, order, first, stop, ending, at_risk)
+
+    def __len__(self) -> int:
+        return len(self.stop)
+
+    @cached_property
+    def passed(self) -> Bools:
+        """Seen to pass the horizon."""
+        passed = self.stop == len(self.ending)
+        return passed if self.first is None else passed & (self.first < self.stop)
+
+    @cached_property
+    def case(self) -> Bools:
+        """Had the event by the horizon."""
+        return self.outcomes.event & (self.stop < len(self.ending))
+
+    @cached_property
+    def ended(self) -> Bools:
+        """Had an event of any cause by the horizon."""
+        return self.outcomes.ended & (self.stop < len(self.ending))
+
+    @cached_property
+    def slot_mass(self) -> Floats:
+        """The share of the population that a row stands for, if it ends in the slot."""
+        if not self.at_risk[-1]:
+            raise UndefinedError(
+                f"The horizon {self.horizon:g} is past follow-up: nobody is at risk then, and the last time is "
+                f"{self.outcomes.time.max():g}. Give an earlier horizon, in the unit of the times."
+            )
+        survival = np.cumprod(1.0 - self.ending[:-1] / self.at_risk[:-1])
+        if len(survival) and survival[-1] == 0:
+            when = self.outcomes.time[self.stop == survival.argmin() + 1].min()
+            raise UndefinedError(
+                f"Everyone at risk at time {when:g} has an event then, so the rows that enter later get no weight. "
+                "Judge survival from a later time, by which more rows have entered: raise every entry to that time."
+            )
+        return np.append(1.0, survival) / self.at_risk
+
+    @cached_property
+    def mass(self) -> Floats:
+        """Each row's share of the population. It is 0 where the status at the horizon is unknown."""
+        known = self.ended | self.passed
+        mass = self.slot_mass[self.stop - 1] * known
+        if self.censoring is None:
+            return mass
+        weights = censoring_weights(self.censoring, np.minimum(self.outcomes.time, self.horizon), known)
+        return weights / weights.sum()
+
+    def mean(self, values: Floats | Bools) -> Estimate:
+        """The population's mean of something that is known once the status at the horizon is."""
+        value = float(self.mass @ values)
+        return Estimate(value, self.influence(self.mass * (values - value)))
+
+    def plain_mean(self, values: Floats) -> Estimate:
+        """The population's mean of something known for every row. Only late entry calls for weights."""
+        if self.first is not None:
+            return self.mean(values)
+        return Estimate(float(values.mean()), (values - values.mean()) / len(self))
+
+    def influence(self, by_mass: Floats) -> Floats:
+        """Each row's influence on a figure, from its derivative by each log mass. Given curves are taken as exact."""
+        if self.censoring is not None:
+            return by_mass
+        return by_mass + self.influence_through_slots(self.sum_by_last_slot(by_mass))
+
+    def influence_through_slots(self, by_slot_mass: Floats) -> Floats:
+        """Each row's influence on a figure through `slot_mass`, from the figure's derivative by its logarithm."""
+        later = np.append(sums_from(by_slot_mass)[1:], 0.0) / np.maximum(self.at_risk - self.ending, 1)
+        exposure = self.sum_while_at_risk((later * self.ending - by_slot_mass) / self.at_risk)
+        return exposure - self.ended * later[self.stop - 1]
+
+    def sum_by_last_slot(self, values: Floats) -> Floats:
+        return np.bincount(self.stop, values, len(self.ending) + 1)[1:]
+
+    def sum_over_risk_sets(self, values: Floats) -> Floats:
+        """For each slot, the sum over the rows at risk."""
+        change = self.sum_by_last_slot(values)
+        if self.first is not None:
+            change -= np.bincount(self.first, values, len(change) + 1)[1:]
+        return sums_from(change)
+
+    def sum_while_at_risk(self, by_slot: Floats) -> Floats:
+        """For each row, the sum over the slots in which it is at risk."""
+        running = np.append(0.0, np.cumsum(by_slot))
+        return running[self.stop] if self.first is None else running[self.stop] - running[self.first]
+
+
+def sums_from(values: NDArray[Any]) -> NDArray[Any]:
+    """The sum of each entry and all later ones."""
+    return np.cumsum(values[::-1])[::-1]
+
+
+def checked_follow_up(
+    time: ArrayLike,
+    event: ArrayLike,
+    horizon: float,
+    entry: ArrayLike | None,
+    competing: ArrayLike | None,
+    censoring: Curves | None,
+    **aligned: Any,
+) -> FollowUp:
+    """From a user's arguments, with an event by the horizon and someone followed to it."""
+    outcomes = Outcomes.checked(time, event, entry, competing, **aligned)
+    check_censoring(censoring, time, entry)
+    follow_up = FollowUp.of(outcomes, check_horizon(horizon) + 0.0, censoring)
+    if not follow_up.case.any():
+        raise UndefinedError(
+            f"There is no event by the horizon {follow_up.horizon:g}. Give a later one, in the unit of the times."
+        )
+    _ = follow_up.slot_mass  # refuses a horizon past follow-up
+    return follow_up

@@ -1,0 +1,251 @@
+"""Discrimination, accuracy and calibration of one prediction a subject, at one horizon."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_vector
+from cpsval.core.curves.base import Curves
+from cpsval.core.errors import UndefinedError
+from cpsval.kernels.types import Floats
+from cpsval.metrics.calibration_curve import CalibrationCurve, CalibrationFit
+from cpsval.metrics.estimate import Estimate
+from cpsval.metrics.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.inputs import as_risks
+from cpsval.metrics.pairs import Pairs
+from cpsval.metrics.ranks import rank
+
+
+def uno_c(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+) -> float:
+    """The chance that, of two subjects, the first to have the event by `horizon` has the higher risk.
+
+    Unlike `harrell_c`, it does not depend on how long people were followed: a pair weighs 1/G(Y−)², where G is the
+    Kaplan–Meier curve of censoring.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        The predicted probability of the event by `horizon`, or any score that rises with it. Ties count ½.
+    horizon : float
+        In the unit of `time`. Events exactly at it count.
+    entry, competing : optional
+        As in `validate_risk`, which also gives an interval.
+
+    Returns
+    -------
+    float
+        ½ is chance and 1 is perfect.
+
+    Examples
+    --------
+    >>> round(uno_c([1, 2, 3, 6, 7], [1, 0, 1, 0, 1], [0.9, 0.2, 0.3, 0.4, 0.1], 5), 3)
+    0.765
+    """
+    scores = as_vector("risk", risk)
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, None, risk=risk)
+    return Pairs(follow_up, scores).share(follow_up.slot_mass)
+
+
+def time_dependent_auc(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+    censoring: Curves | None = None,
+) -> float:
+    """The chance that a subject with the event by `horizon` has a higher risk than one without it.
+
+    This is the cumulative/dynamic area under the ROC curve. An event weighs 1/G(Y−).
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        The predicted probability of the event by `horizon`, or any score that rises with it. Ties count ½.
+    horizon : float
+        In the unit of `time`. A subject censored exactly at it has passed it.
+    entry, competing, censoring : optional
+        As in `validate_risk`, which also gives an interval.
+
+    Returns
+    -------
+    float
+        ½ is chance and 1 is perfect.
+
+    Examples
+    --------
+    >>> round(time_dependent_auc([1, 2, 3, 6, 7], [1, 0, 1, 0, 1], [0.9, 0.2, 0.3, 0.4, 0.1], 5), 3)
+    0.714
+    """
+    scores = as_vector("risk", risk)
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
+    _, cases, controls = _mass_by_rank(follow_up, scores)
+    return float(cases @ _share_below(controls) / cases.sum())
+
+
+def scaled_brier_score(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+    censoring: Curves | None = None,
+) -> float:
+    """The share of the squared error that the risks remove, against giving everyone the observed risk.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        The predicted probability of the event by `horizon`.
+    horizon : float
+        In the unit of `time`.
+    entry, competing, censoring : optional
+        As in `validate_risk`, which also gives an interval, and the Brier score itself.
+
+    Returns
+    -------
+    float
+        1 is perfect, 0 is no better than one risk for all, and below 0 is worse.
+
+    Examples
+    --------
+    >>> round(scaled_brier_score([1, 2, 6, 7], [1, 1, 0, 0], [0.9, 0.6, 0.4, 0.1], 5), 2)
+    0.66
+    """
+    risks = as_risks(risk)
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
+    observed = follow_up.mass @ follow_up.case
+    return float(1 - follow_up.mass @ (follow_up.case - risks) ** 2 / (observed * (1 - observed)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HorizonCalibration:
+    """What `horizon_calibration` returns.
+
+    Attributes
+    ----------
+    observed_expected : float
+        The observed risk over the mean predicted one. Above 1, the predictions are too low.
+    slope : float
+        Below 1, the predictions are too extreme; above 1, too timid.
+    ici, e50, e90 : float
+        The mean, median and 90th percentile of the distance between a subject's risk and the curve.
+    curve : CalibrationCurve
+        The observed risk against the predicted one, with a 95% band.
+    """
+
+    observed_expected: float
+    slope: float
+    ici: float
+    e50: float
+    e90: float
+    curve: CalibrationCurve
+
+    def to_frame(self) -> Any:
+        """A pandas frame with the five figures in one row."""
+        import pandas as pd
+
+        return pd.DataFrame([{name: value for name, value in vars(self).items() if name != "curve"}])
+
+    def summary(self) -> str:
+        """The main figures, in one line."""
+        return (
+            f"<HorizonCalibration: observed/expected {self.observed_expected:.3f}, slope {self.slope:.3f}, "
+            f"ICI {self.ici:.3f}>"
+        )
+
+    __repr__ = summary
+
+
+def horizon_calibration(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+) -> HorizonCalibration:
+    """How well predicted risks match the observed ones: on average, in their spread, and along a smooth curve.
+
+    The slope is the coefficient of z = log(−log(1 − risk)) in a Cox model, with follow-up cut at `horizon`. The curve
+    comes from a Cox model on a spline of z. Both assume proportional hazards up to the horizon.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        The predicted probability of the event by `horizon`.
+    horizon : float
+        In the unit of `time`.
+    entry, competing : optional
+        As in `validate_risk`, which also gives intervals.
+
+    Returns
+    -------
+    HorizonCalibration
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> rate = np.exp(rng.normal(-2, 0.7, 5000))
+    >>> time, event = rng.exponential(1 / rate), np.ones(5000, bool)
+    >>> too_high = horizon_calibration(time, event, 1 - np.exp(-5 * 2 * rate), 5)
+    >>> round(too_high.observed_expected, 1), round(too_high.slope, 1)
+    (0.7, 1.0)
+    """
+    risks = as_risks(risk)
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, None, risk=risk)
+    fit = CalibrationFit(follow_up, risks, of_risk=True)
+    ratio = float(follow_up.mass @ follow_up.case) / expected_risk(follow_up, risks).value
+    ici, e50, e90 = fit.gaps().tolist()
+    return HorizonCalibration(ratio, fit.slope, ici, e50, e90, fit.curve(0.95))
+
+
+def expected_risk(follow_up: FollowUp, risk: Floats) -> Estimate:
+    expected = follow_up.plain_mean(risk)
+    if expected.value == 0:
+        raise UndefinedError("Every predicted risk is 0, so observed/expected is infinite.")
+    return expected
+
+
+def auc_estimate(follow_up: FollowUp, score: Floats) -> Estimate:
+    ranks, cases, controls = _mass_by_rank(follow_up, score)
+    beaten = _share_below(controls)
+    value = float(cases @ beaten / cases.sum())
+    as_case, as_control = (beaten - value) / cases.sum(), (1 - _share_below(cases) - value) / controls.sum()
+    return Estimate(
+        value, follow_up.influence(follow_up.mass * np.where(follow_up.case, as_case[ranks], as_control[ranks]))
+    )
+
+
+def _mass_by_rank(follow_up: FollowUp, score: Floats) -> tuple[Any, Floats, Floats]:
+    ranks, highest = rank(score)
+    controls, cases = np.bincount(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
+    return ranks, cases, controls
+
+
+def _share_below(mass: Floats) -> Floats:
+    running = mass.cumsum()
+    return (running - mass / 2) / running[-1]

@@ -1,0 +1,33 @@
+"""Fast sorting and ranking."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsval.kernels.concordance import dense_ranks, keys_of_floats
+from cpsval.kernels.types import Floats, Ints, Keys
+
+Ranks = NDArray[np.int32]
+
+
+def sort_keys(keys: Keys) -> tuple[Keys, Ints]:
+    """The sorted keys and their positions.
+
+    NumPy sorts values several times faster than it finds their order. So each key's last bits give way to its
+    position, and the few keys that this leaves out of order are put right afterwards.
+    """
+    mask = np.uint64((1 << len(keys).bit_length()) - 1)
+    tagged = keys & ~mask
+    tagged |= np.arange(len(keys), dtype=np.uint64)
+    tagged.sort()
+    tagged &= mask
+    order = tagged.view(np.int64)
+    ordered = keys[order]
+    if (ordered[1:] < ordered[:-1]).any():
+        mend = np.argsort(ordered, kind="stable")
+        return ordered[mend], order[mend]
+    return ordered, order
+
+
+def rank(values: Floats) -> tuple[Ranks, int]:
+    """How many distinct values lie below each, and the largest such count."""
+    return dense_ranks(*sort_keys(keys_of_floats(values)))

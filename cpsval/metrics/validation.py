@@ -1,0 +1,275 @@
+"""Every measure at one horizon, with intervals and paired differences from influence functions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.arrays import as_vector, check_confidence, one_dimensional, refuse_rows
+from cpsval.core.curves.base import Curves
+from cpsval.core.errors import InputError, UndefinedError
+from cpsval.kernels.types import Floats, Ints
+from cpsval.metrics.calibration_curve import GAPS, CalibrationCurve, CalibrationFit
+from cpsval.metrics.decision import THRESHOLDS, DecisionCurve, as_thresholds, decision_curve
+from cpsval.metrics.estimate import Estimate, Interval, normal_interval, share_interval
+from cpsval.metrics.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.horizon import auc_estimate, expected_risk
+from cpsval.metrics.inputs import as_risks
+from cpsval.metrics.pairs import Pairs
+
+MEASURE_TITLES = {
+    "observed_expected": "Observed/expected",
+    "slope": "Calibration slope",
+    "ici": "ICI",
+    "e50": "E50",
+    "e90": "E90",
+    "harrell_c": "Harrell's C",
+    "uno_c": "Uno's C",
+    "auc": "AUC",
+    "brier": "Brier score",
+    "scaled_brier": "Scaled Brier score",
+}
+
+
+class HorizonValidation:
+    """What `validate_risk` and `validate_score` return.
+
+    Attributes
+    ----------
+    measures : dict of Interval
+        By the names in `MEASURE_TITLES`.
+    undefined : dict of str
+        For each measure that these data cannot give, the reason.
+    observed : Interval
+        The risk of the event by the horizon.
+    expected : float or None
+        The mean predicted risk.
+    events : int
+        By the horizon.
+    curve : CalibrationCurve or None
+    decision : DecisionCurve or None
+    """
+
+    def __init__(
+        self, follow_up: FollowUp, values: Floats, thresholds: Floats | None, groups: Ints | None, confidence: float
+    ) -> None:
+        """`values` are risks if there are `thresholds`, and else scores."""
+        self._follow_up, self._values, self._thresholds, self._groups = follow_up, values, thresholds, groups
+        self._estimates: dict[str, Estimate] = {}
+        self.horizon, self.confidence, self.events = follow_up.horizon, confidence, int(follow_up.case.sum())
+        self.measures: dict[str, Interval] = {}
+        self.undefined: dict[str, str] = {}
+        self.expected: float | None = None
+        self.curve: CalibrationCurve | None = None
+        observed, of_risk = follow_up.mean(follow_up.case), thresholds is not None
+        self.observed = share_interval(observed.value, observed.standard_error(groups), confidence)
+        if of_risk:
+            self.expected = 0.0
+            with self._unless_undefined("observed_expected"):
+                self._add_ratio(observed, expected_risk(follow_up, values))
+        with self._unless_undefined("slope", *(GAPS if of_risk else ())):
+            fit = CalibrationFit(follow_up, values, of_risk, groups)
+            self._estimates["slope"], error = fit.slope_estimate()
+            self.measures["slope"] = normal_interval(fit.slope, error, confidence)
+            self.curve = fit.curve(confidence)
+            self.measures |= fit.gap_intervals(confidence) if of_risk else {}
+        with self._unless_undefined("harrell_c", "uno_c"):
+            pairs = Pairs(follow_up, values)
+            self._add_share("harrell_c", pairs.harrell())
+            self._add_share("uno_c", pairs.uno())
+        self._add_share("auc", auc_estimate(follow_up, values))
+        if of_risk:
+            brier, risk = follow_up.mean((follow_up.case - values) ** 2), observed.value
+            unexplained = brier.over(Estimate(risk * (1 - risk), (1 - 2 * risk) * observed.influence))
+            self._add_share("brier", brier)
+            self._estimates["scaled_brier"] = Estimate(1 - unexplained.value, -unexplained.influence)
+            self.measures["scaled_brier"] = self._interval(self._estimates["scaled_brier"], most=1.0)
+
+    @cached_property
+    def decision(self) -> DecisionCurve | None:
+        if self._thresholds is None:
+            return None
+        return decision_curve(self._follow_up, self._values, self._thresholds, self._groups, self.confidence)
+
+    def minus(self, other: "HorizonValidation") -> dict[str, Interval]:
+        """This model's measures minus those of another on the same rows, with paired intervals.
+
+        ICI, E50 and E90 are left out: a difference of distances is far from normal when either model is good.
+        """
+        mine, theirs = self._follow_up, other._follow_up
+        parts = zip(
+            [*vars(mine.outcomes).values(), self._groups], [*vars(theirs.outcomes).values(), other._groups], strict=True
+        )
+        if mine.horizon != theirs.horizon or not all(np.array_equal(*pair) for pair in parts):  # type: ignore[arg-type]
+            raise InputError("A paired difference needs the same rows in the same order, and the same horizon.")
+        shared = [name for name in self._estimates if name in other._estimates]
+        if (self._thresholds is None) != (other._thresholds is None):
+            shared = [name for name in shared if name != "slope"]
+        return {name: self._interval(self._estimates[name] - other._estimates[name]) for name in shared}
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row per measure."""
+        import pandas as pd
+
+        return pd.DataFrame.from_dict({name: vars(found) for name, found in self.measures.items()}, orient="index")
+
+    def summary(self) -> str:
+        """The measures as a table of text."""
+        lines = [f"At time {self.horizon:g}: {self.events:,} events. {100 * self.confidence:g}% intervals."]
+        for name, found in self.measures.items():
+            lines.append(f"{MEASURE_TITLES[name]:<19}{found.estimate:6.3f} ({found.low:.3f} to {found.high:.3f})")
+        return "\n".join(lines + list(dict.fromkeys(self.undefined.values())))
+
+    def __repr__(self) -> str:
+        return (
+            f"<HorizonValidation at time {self.horizon:g}: {len(self._values):,} rows, {self.events:,} events, "
+            f"AUC {self.measures['auc'].estimate:.3f}>"
+        )
+
+    def _interval(self, estimate: Estimate, most: float = np.inf) -> Interval:
+        return normal_interval(estimate.value, estimate.standard_error(self._groups), self.confidence, most)
+
+    def _add_share(self, name: str, estimate: Estimate) -> None:
+        self._estimates[name] = estimate
+        self.measures[name] = share_interval(estimate.value, estimate.standard_error(self._groups), self.confidence)
+
+    def _add_ratio(self, observed: Estimate, expected: Estimate) -> None:
+        """The usual interval takes the events as Poisson. Where weights or groups add more noise, it is widened."""
+        self.expected, ratio = expected.value, observed.over(expected)
+        error = max(self.events**-0.5, ratio.standard_error(self._groups) / ratio.value)
+        logs = normal_interval(np.log(ratio.value), error, self.confidence)
+        self._estimates["observed_expected"] = ratio
+        self.measures["observed_expected"] = Interval(
+            ratio.value, float(np.exp(logs.low)), float(np.exp(logs.high)), error * ratio.value
+        )
+
+    @contextmanager
+    def _unless_undefined(self, *names: str) -> Iterator[None]:
+        try:
+            yield
+        except UndefinedError as error:
+            self.undefined |= dict.fromkeys(names, str(error))
+
+
+def validate_risk(
+    time: ArrayLike,
+    event: ArrayLike,
+    risk: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+    censoring: Curves | None = None,
+    groups: ArrayLike | None = None,
+    thresholds: ArrayLike | None = None,
+    confidence: float = 0.95,
+) -> HorizonValidation:
+    """Calibration, discrimination, accuracy and net benefit of predicted risks, each with its interval.
+
+    Nothing is resampled, so the result has no seed and does not depend on the order of the rows.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    risk : array of shape (n,)
+        The predicted probability of the event by `horizon`.
+    horizon : float
+        In the unit of `time`. Someone must have been followed that long.
+    entry : array of shape (n,), optional
+        When each subject came under observation, on the clock of `time`. Risks still count from time 0. Entry must be
+        independent of the outcome and of the prediction.
+    competing : array of shape (n,), optional
+        True where another event ended the row. That subject is then known never to have the event, and `risk` is the
+        cumulative incidence.
+    censoring : Curves, optional
+        P(C > t | x) for each subject, from a model of censoring. It weighs the observed risk, the AUC, the Brier
+        scores and net benefit. Without it, censoring is taken to be the same for everyone.
+    groups : array of shape (n,), optional
+        Labels for rows that are not independent, such as two eyes of one patient. They affect only the intervals.
+    thresholds : array, optional
+        For the decision curve. The default is 1% to 99%.
+    confidence : float, default 0.95
+
+    Returns
+    -------
+    HorizonValidation
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> rate = np.exp(rng.normal(-2, 0.7, 2000))
+    >>> true_time, censored_at = rng.exponential(1 / rate), rng.uniform(1, 10, 2000)
+    >>> time, event = np.minimum(true_time, censored_at), true_time <= censored_at
+    >>> true = validate_risk(time, event, 1 - np.exp(-5 * rate), 5)
+    >>> ratio = true.measures["observed_expected"]
+    >>> ratio.low < 1 < ratio.high
+    True
+    >>> too_high = validate_risk(time, event, 1 - np.exp(-10 * rate), 5)
+    >>> too_high.minus(true)["brier"].low > 0
+    True
+    """
+    risks, levels = as_risks(risk), THRESHOLDS if thresholds is None else as_thresholds(thresholds)
+    codes = _as_groups(groups)
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk, groups=groups)
+    return HorizonValidation(follow_up, risks, levels, codes, check_confidence(confidence))
+
+
+def validate_score(
+    time: ArrayLike,
+    event: ArrayLike,
+    score: ArrayLike,
+    horizon: float,
+    *,
+    entry: ArrayLike | None = None,
+    competing: ArrayLike | None = None,
+    censoring: Curves | None = None,
+    groups: ArrayLike | None = None,
+    confidence: float = 0.95,
+) -> HorizonValidation:
+    """Discrimination of a score that is no probability, and the risk that each value of it carries in these data.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    score : array of shape (n,)
+        Higher for an earlier event. If it is a Cox model's linear predictor, the slope should be 1.
+    horizon : float
+        In the unit of `time`.
+    entry, competing, censoring, groups, confidence : optional
+        As in `validate_risk`.
+
+    Returns
+    -------
+    HorizonValidation
+        With the slope, both concordances and the AUC. Its `curve.at(score)` turns scores into risks.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> score = rng.normal(size=5000)
+    >>> found = validate_score(rng.exponential(np.exp(-score)), np.ones(5000, bool), score, 1)
+    >>> round(found.measures["slope"].estimate, 1), found.curve.at([-1, 1]).round(1)
+    (1.0, array([0.3, 0.9]))
+    """
+    scores, codes = as_vector("score", score), _as_groups(groups)
+    refuse_rows("score", scores, np.isinf(scores), "Give finite scores.")
+    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, score=score, groups=groups)
+    return HorizonValidation(follow_up, scores, None, codes, check_confidence(confidence))
+
+
+def _as_groups(groups: ArrayLike | None) -> Ints | None:
+    if groups is None:
+        return None
+    import pandas as pd
+
+    labels = one_dimensional("groups", np.asarray(groups))
+    codes, distinct = pd.factorize(labels)
+    refuse_rows("groups", labels, codes < 0, "Give every row a group.")
+    if len(distinct) < 2:
+        raise InputError("groups holds a single group, so nothing shows how groups vary. Give one label per subject.")
+    return codes
