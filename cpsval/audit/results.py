@@ -1,11 +1,15 @@
 """The stored results of an audit. They hold summaries only: no subject's row and no id."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from pydantic import Field, model_validator
+
+from cpsval.audit.migration import from_format_1
 from cpsval.methods.registry import CALIBRATORS
-from cpsval.study.results import Measured, Record, Results
+from cpsval.study.results import Check, Measured, Record
 
 Finding = Literal["consistent", "slightly_off", "miscalibrated", "too_few_events"]
+Kind = Literal["risk", "curves", "score", "cox"]  # what a model came as; "cox" is the audit's default
 
 FINDINGS = {
     "consistent": "No miscalibration was found",
@@ -13,10 +17,20 @@ FINDINGS = {
     "miscalibrated": "The predictions are miscalibrated",
     "too_few_events": "No miscalibration was found, but there are too few events to be sure",
 }
+TESTS = {
+    "total": "Events overall",
+    "slope": "Low against high risks",
+    "event_count": "Events over time",
+    "subgroup": "Worst subgroup",
+    "covariates": "All covariates together",
+    "bracket": "Coverage of the lower bound",
+}
 
-AS_GIVEN = "uncalibrated"
-TITLES = {AS_GIVEN: "No recalibration"} | {name: entry.title for name, entry in CALIBRATORS.items()}
-LEVEL = 0.05  # of the calibration tests together, and of the test of censoring
+AS_GIVEN, REFITTED = "uncalibrated", "baseline_and_slope"
+# The plainest come first, and win a tie.
+TITLES = {AS_GIVEN: "No recalibration"}
+TITLES |= {name: entry.title for name, entry in CALIBRATORS.items()}
+LEVEL = 0.05  # of the calibration tests together, of the test of censoring, and of a shown gain
 
 
 class Column(Record):
@@ -32,9 +46,12 @@ class Data(Record):
     source: str
     time: str
     event: str
-    curves: str | None  # where the audited predictions came from; None for the default model
+    curves: str | None  # where any curves came from
     columns: list[Column]
     notes: list[str]
+    entry: str | None = None
+    group: str | None = None
+    competing: int = 0  # rows that ended in a competing event
 
 
 class Estimate(Record):
@@ -46,7 +63,7 @@ class Estimate(Record):
 
 
 class Counts(Record):
-    """Events seen, against those that the curves predict for the time that each row was followed."""
+    """Events seen, against those that were predicted for the time that each row was followed."""
 
     rows: int
     observed: int
@@ -56,18 +73,19 @@ class Counts(Record):
 
 
 class Subgroup(Counts):
-    """Chosen on half of the rows. The figures come from the other half."""
+    """Its interval and p-value allow for the search that found it."""
 
     description: str
-    gap: float
+    gap: float  # about how far its risk is from the predicted one
 
 
-class CalibrationCurve(Record):
-    """The Kaplan–Meier share of subjects who outlive each level of their own curve."""
+class OverTime(Record):
+    """Observed survival against each level of predicted survival."""
 
     levels: list[float]
     observed: list[float]
-    noise: list[float]  # its standard error if the curves are right
+    noise: list[float]  # the standard error of the difference
+    times: list[float] = Field(default_factory=list)  # where the mean prediction is at each level; none in format 1
 
     @property
     def gap(self) -> float:
@@ -75,34 +93,67 @@ class CalibrationCurve(Record):
 
 
 class HeldOut(Record):
-    """One method's predictions, each judged on a row that neither the model nor the calibration saw."""
+    """One method's predictions, each judged on a row that its fit did not see."""
 
     method: str
     finding: Finding
     p_value: float  # of all the tests together, by Bonferroni
     tests: dict[str, float]  # the p-value of each that is defined, by the keys of `TESTS`
     counts: Counts
-    curve: CalibrationCurve
+    curve: OverTime
     subgroup: Subgroup | None
     concordance: Estimate | None
-    bracket: tuple[float, float]  # on the coverage of the lower bound
-    median_bound: float
-    brier: list[float]  # in each fold
+    bracket: tuple[float, float] | None  # on the coverage of the lower bound
+    median_bound: float | None
+    brier: list[float]  # at each judged time; format 1 has it for each fold
+    faults: list[str] = Field(default_factory=list)  # the tests that show an error large enough to matter
+    gain: Estimate | None = None  # the fall in the Brier score from that of the audited predictions
+    added: list[str] = Field(default_factory=list)  # the columns that the method took as predictors
 
 
-TESTS = {
-    "total": "Observed against expected events",
-    "event_count": "Event counts along the curves",
-    "d_calibration": "D-calibration",
-    "subgroup": "Worst subgroup",
-    "slab": "Worst slab of covariates",
-    "bracket": "Coverage of the lower bound",
-}
+class Curve(Record):
+    """A line with a pointwise 95% band."""
+
+    x: list[float]
+    y: list[float]
+    low: list[float]
+    high: list[float]
+
+
+class Histogram(Record):
+    edges: list[float]
+    counts: list[int]
+
+
+class Model(Record):
+    """One model at the horizon. Measures go by the keys of `cpsval.metrics.MEASURE_TITLES`."""
+
+    name: str
+    kind: Kind
+    measures: dict[str, Estimate]
+    undefined: dict[str, str]  # why a measure is missing
+    differences: dict[str, Estimate]  # this model minus the first, paired
+    expected: float | None  # the mean predicted risk
+    calibration: Curve | None  # the observed risk at each predicted risk, or score
+    spread: Histogram  # of the predictions
+    decision: Curve | None  # net benefit at each threshold
+    tested: HeldOut | None  # a score has no calibration to test
+
+
+class Horizon(Record):
+    time: float
+    chosen: bool  # by the audit, as none was given
+    events: int  # by then
+    followed: int  # rows seen to pass it
+    observed: Estimate  # the risk by then
+    treat_all: list[float]  # the net benefit of treating everyone, at the thresholds of each `decision`
+    start: float = 0.0  # risks are given survival to this time, before which nobody had entered
 
 
 class CensoringTest(Record):
     p_value: float | None  # None without covariates, or with too few rows censored before the end
     columns: list[str]  # those that predict censoring on their own, the clearest first
+    weighted: bool = False  # whether a model of censoring weighs the measures
 
     @property
     def depends(self) -> bool:
@@ -116,8 +167,10 @@ class TwinScore(Record):
     mean_error: Measured
 
 
-def percent(value: Measured) -> str:
-    return f"{100 * value.mean:.1f} ± {max(100 * value.error, 0.1):.1f}"
+class TwinDesign(Record):
+    replicates: int
+    calibration_rows: int
+    censored: float  # the share of rows
 
 
 class Recommendation(Record):
@@ -126,15 +179,29 @@ class Recommendation(Record):
     limits: list[str]
 
 
-class AuditResults(Results):
-    """The first check is the audited predictions' calibration. The others, and the study, are the twin's."""
+class AuditResults(Record):
+    """All that an audit's report shows. Results stored in format 1 are migrated as they are read."""
 
+    format: Literal[2] = 2
+    seed: int
+    provenance: dict[str, Any]
     data: Data
-    held_out: list[HeldOut]  # the audited predictions come first
+    horizon: Horizon | None  # format 1 had none
+    models: list[Model]  # the first is the audited one
+    held_out: list[HeldOut]  # the audited predictions, and then each recalibration of them
     censoring: CensoringTest
     twin: list[TwinScore]
+    twin_design: TwinDesign | None
     recommendation: Recommendation
     written: str  # the method behind the per-subject files
+    capped: int = 0  # subjects whose lower bound stops where their follow-up does
+    checks: list[Check]  # each model's finding, for `checks.csv` and `junit.xml`
+    format_1_twin: dict[str, Any] | None = None  # the twin's whole study, which only format 1 stored
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, stored: Any) -> Any:
+        return from_format_1(stored) if isinstance(stored, dict) and stored.get("format") == 1 else stored
 
     @property
     def audited(self) -> HeldOut:
@@ -142,5 +209,15 @@ class AuditResults(Results):
 
     @property
     def exit_status(self) -> int:
-        """0, unless the audit is a gate: then 1 for miscalibrated predictions, and 3 for too few events to tell."""
-        return {"failed": 1, "undecided": 3}.get(self.checks[0].outcome or "", 0)
+        """0, unless the audit is a gate: then 1 for a miscalibrated model, and 3 for too few events to tell."""
+        outcomes = {check.outcome for check in self.checks if check.expected}
+        return 1 if "failed" in outcomes else 3 if "undecided" in outcomes else 0
+
+    def __repr__(self) -> str:
+        return f"<AuditResults of {self.data.rows:,} rows. {FINDINGS[self.audited.finding]}>"
+
+    __str__ = __repr__
+
+
+def percent(value: Measured) -> str:
+    return f"{100 * value.mean:.1f} ± {max(100 * value.error, 0.1):.1f}"

@@ -14,7 +14,7 @@ from cpsval.audit.diagnostics.censoring import censoring_test
 from cpsval.audit.diagnostics.held_out import TOLERANCE, judge
 from cpsval.audit.reading.cohort import Cohort, open_data, read_cohort
 from cpsval.audit.reading.given_curves import read_curves
-from cpsval.audit.results import AS_GIVEN, FINDINGS, TITLES, AuditResults, Data, HeldOut
+from cpsval.audit.results import AS_GIVEN, FINDINGS, TITLES, AuditResults, Data, HeldOut, TwinDesign
 from cpsval.audit.subjects import subject_names, subject_tables
 from cpsval.audit.twin import twin_scores, twin_study
 from cpsval.core.arrays import check_aligned, check_count, index_of
@@ -109,14 +109,17 @@ def audit_cohort(
     subjects = subject_names(cohort)
     index = subjects if index_of(data) is None else data.index
     tables = subject_tables([predict(written, fold, cohort) for fold in folds], cohort, given, index)
-    # The twin compares the methods. Its replicates are too few to hold one to a promise.
-    described = [check.model_copy(update={"expected": None, "why": "", "note": ""}) for check in twin.checks]
-    replaced: dict[str, Any] = {
-        "checks": [_as_check(held_out[0], gate), *described],
-        "provenance": twin.provenance | {"seconds": round(monotonic() - started, 1)},
-    }
     results = AuditResults(
-        **dict(twin) | replaced,
+        seed=seed,
+        provenance=twin.provenance | {"seconds": round(monotonic() - started, 1)},
+        checks=[_as_check(held_out[0], gate)],
+        horizon=None,
+        models=[],
+        twin_design=TwinDesign(
+            replicates=twin.sharpness[0].replicates,
+            calibration_rows=twin.scenarios[0].n_calibration,
+            censored=twin.scenarios[0].censored.mean,
+        ),
         data=_describe(cohort, data, curves, notes),
         held_out=held_out,
         censoring=censoring,

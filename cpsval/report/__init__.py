@@ -2,12 +2,13 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from cpsval.core.errors import InputError
 from cpsval.report.formats.checks_csv import render_csv
 from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
-from cpsval.study.results import Results
+from cpsval.study.results import Record, Results
 from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored, write_files
 from cpsval.study.store.results_file import parse_results, save_beside
 
@@ -90,10 +91,12 @@ def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
         write_files(folder, {**report_files(results), **(_export_files(results) if export else {})}, audit=audit)
 
 
-def report_files(results: Results) -> dict[str, str]:
+def report_files(results: Record) -> dict[str, str]:
     """Each file's name and text."""
     pages = import_module("cpsval.report.audit.page" if hasattr(results, AUDIT_KEY) else "cpsval.report.study.page")
-    shown, renderers = without_paths(results), (pages.render_html, pages.render_markdown, render_csv, render_junit)
+    lists = (render_csv, render_junit) if isinstance(results, Results) else (pages.render_csv, pages.render_junit)
+    shown: Any = without_paths(results)
+    renderers = (pages.render_html, pages.render_markdown, *lists)
     return {name: render(shown) for name, render in zip(REPORT_NAMES, renderers, strict=True)}
 
 

@@ -121,7 +121,7 @@ def test_awkward_cohorts_complete(frame, tmp_path):
     audit = audit_cohort(frame)
     save_audit(audit, tmp_path)
     assert audit.results.exit_status == 0
-    assert len(audit.results.twin) == 5
+    assert len(audit.results.twin) == len(audit.results.held_out)
     assert (np.diff(audit.curves, axis=1) <= 1e-12).all()
     assert (audit.bounds.iloc[:, 0] <= audit.bounds.iloc[:, 2]).all()
 

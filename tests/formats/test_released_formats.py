@@ -21,7 +21,11 @@ FORMATS = sorted(HERE.glob("[0-9]"))
 @pytest.mark.parametrize(("name", "kind"), [("study", Results), ("audit", AuditResults)])
 def test_results_open_whole_and_give_a_report(folder, name, kind, tmp_path):
     stored = json.loads((folder / name / "results.json").read_text(encoding="utf-8"))
-    assert parse_results(stored, kind).model_dump(mode="json", exclude_unset=True) == stored
+    opened = parse_results(stored, kind).model_dump(mode="json", exclude_unset=True)
+    if twin := opened.pop("format_1_twin", None):
+        assert (opened.pop("horizon"), opened.pop("models"), opened.pop("twin_design")["replicates"]) == (None, [], 64)
+        opened |= twin | {"format": 1}
+    assert opened == stored
     shutil.copy(folder / name / "results.json", tmp_path)
     rewrite_report(tmp_path)
     assert len((tmp_path / "checks.csv").read_text(encoding="utf-8").splitlines()) == len(stored["checks"]) + 1

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc, gammaincinv, xlogy
 
 from cpsval.audit.crossfit import Prediction
-from cpsval.audit.results import CalibrationCurve, Counts, Estimate
+from cpsval.audit.results import Counts, Estimate, OverTime
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.parametric import WeibullCurves
 from cpsval.core.kaplan_meier import kaplan_meier
@@ -57,13 +57,13 @@ class Scores:
         p_value = chdtrc(1, deviance(np.array(observed), np.array(expected)))
         return Counts(rows=len(self.event), observed=observed, expected=expected, ratio=ratio, p_value=p_value)
 
-    def curve(self) -> CalibrationCurve:
+    def curve(self) -> OverTime:
         """At the levels that enough rows are followed to."""
         ordered, rows = np.sort(self.hazard), len(self.hazard)
         reach = ordered[-min(rows, max(10, rows // 50))]
         levels = _LEVELS[-np.log(_LEVELS) <= reach]
         variance = np.cumsum(np.diff(ordered, prepend=0.0) / np.arange(rows, 0, -1))
-        return CalibrationCurve(
+        return OverTime(
             levels=levels.tolist(),
             observed=kaplan_meier(self.hazard, self.event).survival_at(-np.log(levels)).tolist(),
             noise=(levels * np.sqrt(np.interp(-np.log(levels), ordered, variance))).tolist(),

@@ -9,15 +9,17 @@ from cpsval.audit.results import (
     TESTS,
     TITLES,
     AuditResults,
-    CalibrationCurve,
     CensoringTest,
     Counts,
     Estimate,
     HeldOut,
+    OverTime,
     percent,
 )
 from cpsval.report.environment import render
+from cpsval.report.formats.checks_csv import checks_csv
 from cpsval.report.formats.escaping import printable
+from cpsval.report.formats.junit import junit_of
 from cpsval.report.plots.plot import Axis, Plot, Series
 from cpsval.report.plots.svg import round_ticks
 from cpsval.study.numbers import brief, counted, fixed
@@ -38,6 +40,14 @@ def render_html(results: AuditResults) -> str:
 
 def render_markdown(results: AuditResults) -> str:
     return render("audit.md", **_context(results))
+
+
+def render_csv(results: AuditResults) -> str:
+    return checks_csv(results.checks, set())
+
+
+def render_junit(results: AuditResults) -> str:
+    return junit_of("audit", results.checks, results.exit_status, {})
 
 
 def terminal_lines(results: AuditResults) -> list[str]:
@@ -154,7 +164,7 @@ def _plots(results: AuditResults) -> list[Plot]:
     return [Plot(title, *axes, [line], reference=0.0) for title, line in series.items()]
 
 
-def _series(curve: CalibrationCurve, look: int) -> Series:
+def _series(curve: OverTime, look: int) -> Series:
     gaps = [seen - level for seen, level in zip(curve.observed, curve.levels, strict=True)]
     low, high = ([gap + z * noise for gap, noise in zip(gaps, curve.noise, strict=True)] for z in (-1.96, 1.96))
     return Series([1.0, *curve.levels], [0.0, *gaps], [0.0, *low], [0.0, *high], look=look)

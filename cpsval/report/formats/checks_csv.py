@@ -11,8 +11,11 @@ _COLUMNS = (
 
 
 def render_csv(results: Results) -> str:
-    controls = {method.name for method in results.methods if method.control}
-    rows = (_row(check) | {"control": check.method in controls} for check in results.checks)
+    return checks_csv(results.checks, {method.name for method in results.methods if method.control})
+
+
+def checks_csv(checks: list[Check], controls: set[str]) -> str:
+    rows = (_row(check) | {"control": check.method in controls} for check in checks)
     return csv_table(_COLUMNS, ([row.get(column) for column in _COLUMNS] for row in rows))
 
 

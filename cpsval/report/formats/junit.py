@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsval.report.formats.escaping import printable
 from cpsval.study.explain import explain
-from cpsval.study.results import Results
+from cpsval.study.results import Check, Results
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -16,12 +16,18 @@ def render_junit(results: Results) -> str:
     for method in results.methods:
         if method.contract:
             cases[method.name].append(_case("contract", "failure", "\n".join(method.contract)))
+    return junit_of(results.name, results.checks, results.exit_status, cases)
+
+
+def junit_of(title: str, checks: list[Check], exit_status: int, others: dict[str, list[Element]]) -> str:
+    """`others` holds the cases that are no checks, by suite."""
+    cases = defaultdict(list, others)
     # What cannot fail the run is skipped: a check that only describes, and any in an audit that passes.
-    unmet = "failure" if results.exit_status else "skipped"
+    unmet = "failure" if exit_status else "skipped"
     tags = {"met": None, None: "skipped", "failed": unmet, "undecided": unmet}
-    for check in results.checks:
+    for check in checks:
         cases[check.method].append(_case(f"{check.claim} in {check.scenario}", tags[check.outcome], explain(check)))
-    root = Element("testsuites", name=results.name)
+    root = Element("testsuites", name=title)
     for name, members in cases.items():
         SubElement(root, "testsuite", name=name).extend(members)
         for case in members:

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from cpsval import __version__
 from cpsval.core.errors import InputError
-from cpsval.study.results import FORMAT, Results
+from cpsval.study.results import FORMAT, Record, Results
 from cpsval.study.store.folder import AUDIT_KEY, RESULTS_NAME, hold_folder, read_stored, write_files
 from cpsval.study.store.swap import Content
 
-Stored = TypeVar("Stored", bound=Results)
+Stored = TypeVar("Stored", bound=Record)
 
 
 def provenance() -> dict[str, Any]:
@@ -24,13 +24,13 @@ def provenance() -> dict[str, Any]:
     return {"cpsval": __version__, "python": platform.python_version(), **libraries, "platform": system}
 
 
-def save_results(results: Results, folder: Path, others: Mapping[str, Content] | None = None) -> None:
+def save_results(results: Record, folder: Path, others: Mapping[str, Content] | None = None) -> None:
     """Replace all that cpsval wrote in `folder` by `results.json` and the `others`, or else change nothing."""
     files = {RESULTS_NAME: results.model_dump_json() + "\n", **(others or {})}
     write_files(folder, files, audit=hasattr(results, AUDIT_KEY))
 
 
-def save_beside(results: Results, folder: Path, files: Mapping[str, Content]) -> None:
+def save_beside(results: Record, folder: Path, files: Mapping[str, Content]) -> None:
     """Add files that were made from `results`. If the folder holds other results, their files go."""
     audit = hasattr(results, AUDIT_KEY)
     with hold_folder(folder, audit=audit):
