@@ -1,8 +1,10 @@
-"""A scikit-learn estimator that splits the rows, fits a model and calibrates it."""
+"""A scikit-learn estimator that fits a model, calibrates it, and keeps its bounds within the data."""
 
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any, Self
+from dataclasses import replace
+from functools import cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,33 +12,74 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import check_random_state
+from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import validate_data
 
-from cpsval.core.arrays import index_of
+from cpsval.core.arrays import as_times, check_aligned, index_of
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import InputError, check_choice, check_fitted
-from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
-from cpsval.wrapping import estimators
+from cpsval.wrapping import estimators, splits
 from cpsval.wrapping.adapters import as_table, chunks, comes_from, gives_curves, predict_curves, take_rows
+from cpsval.wrapping.cross_fitting import out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
+from cpsval.wrapping.guarded import DEFAULT_METHOD, ConformalLevels, GuardedCurves
+from cpsval.wrapping.support import Support
+from cpsval.wrapping.targets import read_outcomes
 
-# With fewer calibration rows, the leaderboard finds that self-consistent iPOT's bounds fall short.
-_ROWS_FOR_SELF_CONSISTENT = 100
+_SPLIT = 0.3  # the share held out for a method that needs a split
+_Values = ArrayLike | None
 
 
 class ConformalSurvival(BaseEstimator):
-    """Calibrated survival curves, medians and bounds from any regressor, lifelines or scikit-survival model.
+    """Calibrated survival curves, medians and bounds from a regressor or a survival model.
 
-    A copy of `estimator` is fitted on a random part of the rows, and `method` calibrates it on the other
-    `calibration_size` of them. With `prefit=True` the estimator is taken as it is and every row calibrates, so it must
-    not have seen them. `"auto"` is self-consistent iPOT for a model with curves and at least 100 calibration rows, and
-    otherwise Mondrian CPS. `method_options` go to the method's class.
+    Parameters
+    ----------
+    estimator : object
+        The model. It is copied, and never changed.
+    method : str, default "auto"
+        A calibrator's name. "auto" is "self_consistent_ipot" for a model with curves, and otherwise "mondrian_cps".
+    method_options : dict, optional
+        Keywords for the method's class.
+    calibration_size : float, optional
+        The share of subjects to hold out from the model, for calibration. By default none is: five copies of the
+        model predict the rows that they did not see, and a sixth is fitted on all. Mondrian CPS always holds rows
+        out, 0.3 by default, because its finite-sample promise needs that.
+    prefit : bool, default False
+        Take the estimator as fitted. Every row then calibrates, so it must not have seen them.
+    random_state : int or RandomState, default 0
+        Seeds the split, and any `random_state` of the estimator that is None.
+
+    Attributes
+    ----------
+    estimator_, method_, calibrator_
+        The fitted model, the method's name and the fitted method.
+    calibration_rows_ : array of int
+        The positions of the rows that calibrated.
+
+    Examples
+    --------
+    >>> from lifelines import CoxPHFitter
+    >>> from lifelines.datasets import load_rossi
+    >>> data = load_rossi()
+    >>> X = data.drop(columns=["week", "arrest"])
+    >>> model = ConformalSurvival(CoxPHFitter()).fit(X, data["week"], data["arrest"])
+    >>> model.supported_until(X[:2])  # the study ended after 52 weeks
+    array([52., 52.])
+    >>> bool((model.lower_bound(X, confidence=0.9) <= 52).all())
+    True
     """
+
+    # Under metadata routing these arrive unasked, since a fit without them would be wrong.
+    __metadata_request__fit: ClassVar = {"time": UNUSED, **dict.fromkeys(["event", "groups", "entry", "competing"], True)}
+    __metadata_request__score: ClassVar = {"time": UNUSED, "event": True}
 
     def __init__(
         self,
@@ -44,66 +87,114 @@ class ConformalSurvival(BaseEstimator):
         method: str = "auto",
         *,
         method_options: dict[str, Any] | None = None,
-        calibration_size: float = 0.3,
+        calibration_size: float | None = None,
         prefit: bool = False,
         random_state: Any = 0,
     ) -> None:
         self.estimator, self.method, self.method_options = estimator, method, method_options
         self.calibration_size, self.prefit, self.random_state = calibration_size, prefit, random_state
 
-    def fit(self, X: Any, time: ArrayLike, event: ArrayLike | None = None) -> Self:
-        """`time` may also be scikit-survival's structured array, which holds the events too."""
+    def fit(
+        self,
+        X: Any,
+        time: _Values = None,
+        event: _Values = None,
+        groups: _Values = None,
+        entry: _Values = None,
+        competing: _Values = None,
+        *,
+        y: _Values = None,
+    ) -> Self:
+        """Fit the model, calibrate it, and learn how long subjects are followed.
+
+        Parameters
+        ----------
+        X : table with a row per subject
+        time, event : arrays of shape (n,)
+            When each row left, and whether by the event. Or give `time` alone, as a structured array or a frame of
+            a boolean and a time.
+        groups : array of shape (n,), optional
+            The subject of each row, whose rows then stay on one side of every split.
+        entry : array of shape (n,), optional
+            When each row came under observation, on the clock of `time`.
+        competing : boolean array of shape (n,), optional
+            Where another event ended the row, and ruled out the event of interest.
+        y : optional
+            scikit-learn's name for `time`.
+        """
         # A fit that fails must not leave the old calibrator beside a new model.
         self.__dict__.pop("calibrator_", None)
         frozen = isinstance(self.estimator, FrozenEstimator)
         estimator, fitted = (self.estimator.estimator, True) if frozen else (self.estimator, self.prefit)
         estimators.check_estimator(estimator, fitted=fitted)
-        self._needs_frame = comes_from(estimator, "lifelines") and not fitted
+        self._needs_frame = comes_from(estimator, "lifelines") and (not fitted or hasattr(X, "iter_columns"))
         table = self._table(X, reset=True)
-        outcomes = estimators.read_outcomes(as_table(X), time, event)
+        outcomes = read_outcomes(_rows(X, table), time, event, y, entry, competing)
+        subjects = None if groups is None else splits.read_groups(groups, X=_rows(X, table))
         estimators.refuse_outcome_columns(table, outcomes)
+        calibrator = self._new_calibrator(estimator)
+        calibrator.check_takes(outcomes)
 
-        random = check_random_state(self.random_state)
-        train, rows = (np.arange(len(outcomes)),) * 2 if fitted else self._split(outcomes.event, random)
-        self.method_ = self._choose_method(estimator, len(rows))
-        calibrator = self._new_calibrator()
+        self._encoder = CovariateEncoder(table)
+        covariates = self._encoder(table)
         if fitted:
-            self.estimator_ = deepcopy(estimator)
+            self.estimator_, rows, seen = deepcopy(estimator), np.arange(len(outcomes)), outcomes
+            predictions = self._predictions(table, covariates)
         else:
-            seed = random.randint(2**31)
-            self.estimator_ = estimators.fit_copy(estimator, take_rows(table, train), outcomes[train], seed)
-
-        held_out = take_rows(table, rows)
-        self._encoder = CovariateEncoder(held_out)
-        self.calibration_rows_, self.follow_up_ = rows, float(outcomes.time.max())
-        self.calibrator_ = calibrator.calibrate(self._predictions(held_out), outcomes[rows], outcomes[train])
+            subjects = splits.repeated_subjects(covariates, outcomes) if subjects is None else subjects
+            rows, seen, predictions = self._fit_model(table, covariates, outcomes, subjects, calibrator.needs_split)
+        calibrator.calibrate(predictions, outcomes[rows], seen)
+        default = self.method_ == DEFAULT_METHOD
+        self._levels = ConformalLevels.fit(calibrator.recalibrate(predictions), outcomes[rows]) if default else None
+        self._support = Support.fit(covariates, outcomes)
+        self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
         return self
 
-    def predict_curves(self, X: Any) -> Curves:
-        """Each subject's calibrated survival curve."""
-        curves = self._curves(self._table(X))
+    def predict_curves(self, X: Any, survived: _Values = None) -> Curves:
+        """Each subject's calibrated survival curve, or with competing events one minus the event's incidence.
+
+        `survived` is the time that each subject is known to have reached, or one time for all. The curves are then
+        conditional on that, and stay on the original clock. Their own bounds are those of this model.
+        """
+        table = self._table(X)
+        curves = self._curves(table, _reached(survived, _rows(X, table)))
         curves.index = index_of(X)
         return curves
 
-    def predict(self, X: Any) -> Floats:
-        """Each subject's median time, or ∞ where the curve stays above one half."""
-        return self._read(X, lambda curves: curves.quantile(0.5)[:, 0])
+    def predict(self, X: Any, survived: _Values = None) -> Floats:
+        """Each subject's median time, or ∞ where the curve stays above one half. `survived` is as for the curves."""
+        return self._read(X, survived, lambda curves: curves.quantile(0.5)[:, 0])
 
-    def lower_bound(self, X: Any, confidence: float = CONFIDENCE) -> Floats:
-        """A time that each subject reaches with probability `confidence`."""
-        return self._read(X, lambda curves: curves.lower_bound(confidence))
+    def lower_bound(self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None) -> Floats:
+        """A time that each subject reaches with probability `confidence`, given that it has reached `survived`.
 
-    def upper_bound(self, X: Any, confidence: float = CONFIDENCE) -> Floats:
-        """A time by which each subject has had the event with probability `confidence`, or ∞."""
-        return self._read(X, lambda curves: curves.upper_bound(confidence))
+        It is at least `survived`, and at most `supported_until`.
+        """
+        return self._read(X, survived, lambda curves: curves.lower_bound(confidence))
 
-    def score(self, X: Any, time: ArrayLike, event: ArrayLike | None = None) -> float:
+    def upper_bound(self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None) -> Floats:
+        """A time by which each subject has had the event with probability `confidence`, given `survived`.
+
+        It is ∞ where it would pass `supported_until`.
+        """
+        return self._read(X, survived, lambda curves: curves.upper_bound(confidence))
+
+    def supported_until(self, X: Any, survived: _Values = None) -> Floats:
+        """For each subject, the time up to which the data can speak: a tenth of those like it are followed so long.
+
+        It is `survived` itself for a subject who is past that time, or at an age at which too few had entered.
+        """
+        table = self._table(X)
+        return self._support.until(self._encoder(table), _reached(survived, _rows(X, table)))
+
+    def score(self, X: Any, time: _Values = None, event: _Values = None, *, y: _Values = None) -> float:
         """Harrell's C of the mean survival time within follow-up. Unlike the median, that is finite for everyone."""
-        means = self._read(X, lambda curves: curves.restricted_mean(self.follow_up_))
-        outcomes = estimators.read_outcomes(as_table(X), time, event)
+        means = self._read(X, None, lambda curves: curves.restricted_mean(self.follow_up_))
+        outcomes = read_outcomes(_rows(X, means), time, event, y)
         return harrell_c(outcomes.time, outcomes.event, -means)
 
     def set_params(self, **params: Any) -> Self:
+        """Change the constructor's arguments, or as `estimator__name` those of the model."""
         nested = any(name.startswith("estimator__") for name in params)
         if nested and comes_from(params.get("estimator", self.estimator), "lifelines"):
             raise InputError(
@@ -115,37 +206,50 @@ class ConformalSurvival(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "calibrator_")
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.input_tags.sparse = True
+        return tags
+
     def __sklearn_clone__(self) -> Self:
         twin: Self = super().__sklearn_clone__()
         # scikit-learn's clone would forget what a prefit estimator has learnt.
         return twin.set_params(estimator=deepcopy(self.estimator)) if self.prefit else twin
 
-    def _choose_method(self, estimator: Any, calibration_rows: int) -> str:
+    def _new_calibrator(self, estimator: Any) -> Calibrator:
         check_choice("method", self.method, ("auto", *CALIBRATORS))
-        if self.method == "auto":
-            enough = calibration_rows >= _ROWS_FOR_SELF_CONSISTENT
-            return "self_consistent_ipot" if enough and gives_curves(estimator) else "mondrian_cps"
-        if calibrator_class(self.method).needs_curves and not gives_curves(estimator):
+        automatic = DEFAULT_METHOD if gives_curves(estimator) else "mondrian_cps"
+        self.method_ = automatic if self.method == "auto" else self.method
+        kind = calibrator_class(self.method_)
+        if kind.needs_curves and not gives_curves(estimator):
             raise InputError(f'method {self.method!r} needs curves, but estimator gives scores. Use "mondrian_cps".')
-        return self.method
-
-    def _new_calibrator(self) -> Calibrator:
         try:
-            return calibrator_class(self.method_)(**(self.method_options or {}))
+            return kind(**(self.method_options or {}))
         except TypeError as error:
             raise InputError(f"method_options does not suit {self.method_!r}: {error}.") from None
 
-    def _split(self, events: Bools, random: np.random.RandomState) -> tuple[Ints, Ints]:
-        """Training and calibration rows. The split ignores the outcomes, so calibration rows stay like new ones."""
-        if not isinstance(self.calibration_size, float) or not 0 < self.calibration_size < 1:
-            raise InputError(f"calibration_size is {self.calibration_size!r}. Give a share between 0 and 1, as 0.3.")
-        held_out = random.permutation(len(events)) < max(1, round(self.calibration_size * len(events)))
-        if not events[~held_out].any():
-            raise InputError(
-                f"event has no event among the {(~held_out).sum():,} training rows. "
-                "Check its coding, give more rows, or lower calibration_size."
-            )
-        return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+    def _fit_model(
+        self, table: Any, covariates: Floats, outcomes: Outcomes, subjects: Ints, needs_split: bool
+    ) -> tuple[Ints, Outcomes, Predictions]:
+        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and predictions for those rows."""
+        random = check_random_state(self.random_state)
+        share = _SPLIT if needs_split and self.calibration_size is None else self.calibration_size
+        part = splits.folds(subjects, random) if share is None else splits.held_out(subjects, share, random)
+        seed = random.randint(2**31)
+
+        def fit(rows: Ints) -> Any:
+            if not outcomes.event[rows].any():
+                mend = "Check its coding, or give more rows."
+                raise InputError(f"event has no event among the {len(rows):,} training rows. {mend}")
+            return estimators.fit_copy(self.estimator, take_rows(table, rows), outcomes[rows], seed)
+
+        if share is not None:
+            train, rows = np.flatnonzero(~part), np.flatnonzero(part)
+            self.estimator_ = fit(train)
+            return rows, outcomes[train], self._predictions(take_rows(table, rows), covariates[rows])
+        self.estimator_ = fit(np.arange(len(outcomes)))
+        rows, curves = out_of_fold(fit, table, part, predict_curves(self.estimator_, take_rows(table, slice(0, 1))))
+        return rows, outcomes, replace(Predictions.of_curves(curves), covariates=lambda: covariates[rows])
 
     def _table(self, X: Any, *, reset: bool = False) -> Any:
         if not reset:
@@ -158,20 +262,35 @@ class ConformalSurvival(BaseEstimator):
         if not self._needs_frame:
             return table
         names = getattr(self, "feature_names_in_", [f"x{column}" for column in range(table.shape[1])])
-        return pd.DataFrame(table).set_axis(names, axis=1)
+        columns = table.to_dict(as_series=False) if hasattr(table, "iter_columns") else table
+        return pd.DataFrame(columns).set_axis(names, axis=1)
 
-    def _predictions(self, table: Any) -> Predictions:
-        return Predictions(
-            lambda: predict_curves(self.estimator_, table),
-            lambda: estimators.predict_score(self.estimator_, table),
-            lambda: self._encoder(table),
-        )
+    def _predictions(self, table: Any, covariates: Floats) -> Predictions:
+        curves = cache(lambda: predict_curves(self.estimator_, table))
+        return Predictions(curves, lambda: estimators.predict_score(self.estimator_, table), lambda: covariates)
 
-    def _curves(self, table: Any) -> Curves:
-        return self.calibrator_.recalibrate(self._predictions(table))
+    def _curves(self, table: Any, survived: Floats) -> Curves:
+        covariates = self._encoder(table)
+        curves = self.calibrator_.recalibrate(self._predictions(table, covariates))
+        curves = curves.given(survived) if survived.any() else curves
+        return GuardedCurves(curves, self._support.until(covariates, survived), self._levels, survived)
 
-    def _read(self, X: Any, reading: Callable[[Curves], Floats]) -> Floats:
+    def _read(self, X: Any, survived: _Values, reading: Callable[[Curves], Floats]) -> Floats:
         """One number per subject, without holding every subject's curve at once."""
         table = self._table(X)
-        parts = chunks(table.shape[0], MAX_TIMES if gives_curves(self.estimator_) else 1)
-        return np.concatenate([reading(self._curves(take_rows(table, rows))) for rows in parts])
+        reached = _reached(survived, _rows(X, table))
+        parts = chunks(len(reached), MAX_TIMES if gives_curves(self.estimator_) else 1)
+        return np.concatenate([reading(self._curves(take_rows(table, rows), reached[rows])) for rows in parts])
+
+
+def _rows(X: Any, table: Any) -> Any:
+    """What other arguments must line up with."""
+    return X if index_of(X) is not None else range(table.shape[0] if hasattr(table, "shape") else len(table))
+
+
+def _reached(survived: _Values, rows: Any) -> Floats:
+    times = as_times("survived", 0.0 if survived is None else survived, finite=True)
+    if np.ndim(survived) == 0:
+        return np.repeat(times, len(rows))
+    check_aligned(X=rows, survived=survived)
+    return times

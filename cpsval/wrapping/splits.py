@@ -1,0 +1,75 @@
+"""Splitting rows at random, with all rows of a subject on one side."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from cpsval.core.arrays import check_aligned, one_dimensional, refuse_rows
+from cpsval.core.errors import InputError
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Bools, Floats, Ints
+
+FOLDS = 5
+_NEAR = 0.15  # the root mean square difference of two rows' standardised covariates
+_LEAST_REPEATS, _TIMES_CHANCE = 10, 5
+_NEIGHBOURS, _MOST_REPEATS = 8, 100
+
+
+def read_groups(groups: Any, **aligned: Any) -> Ints:
+    """Each row's subject, numbered from 0."""
+    labels = one_dimensional("groups", np.asarray(groups))
+    check_aligned(groups=groups, **aligned)
+    subjects = pd.factorize(labels)[0]
+    refuse_rows("groups", labels, subjects < 0, "Give every row the label of its subject.")
+    return subjects.astype(np.int64)
+
+
+def repeated_subjects(X: Floats, outcomes: Outcomes) -> Ints:
+    """Each row's subject, where no groups are given. `X` is standardised.
+
+    Rows with one outcome and nearly equal covariates are one subject, but only in a cohort where such pairs are far
+    more common than near pairs with neighbouring outcomes. Anywhere else each row is a subject.
+    """
+    rows = np.arange(len(X))
+    outcome = 2 * np.unique(outcomes.time, return_inverse=True)[1] + outcomes.event
+    order = np.lexsort((np.random.default_rng(0).random(len(X)), outcome))
+    same = np.diff(outcome[order]) == 0
+    if same.sum() < _LEAST_REPEATS or not X.shape[1]:
+        return rows
+    distance, reach = np.linalg.norm(np.diff(X[order], axis=0), axis=1), _NEAR * np.sqrt(X.shape[1])
+    repeats = same & (distance < reach)
+    if repeats.sum() < _LEAST_REPEATS:
+        return rows
+    reach = min(reach, 2 * np.quantile(distance[repeats], 0.9) + 1e-9)
+    by_chance = same.sum() * (np.sum(distance[~same] < reach) + 1) / (np.sum(~same) + 1)
+    if repeats.sum() < _TIMES_CHANCE * by_chance:
+        return rows
+    points = np.column_stack([X, 2 * reach * outcome])
+    nearest = KDTree(points).query(points, _NEIGHBOURS, distance_upper_bound=reach)[1]
+    row, rank = np.nonzero(nearest < len(X))
+    subjects = connected_components(coo_array((np.ones(len(row)), (row, nearest[row, rank])), (len(X),) * 2))[1]
+    # A crowd, such as similar subjects who are all censored on the last day, is not one subject.
+    crowded = np.bincount(subjects)[subjects] > _MOST_REPEATS
+    return pd.factorize(np.where(crowded, -1 - rows, subjects))[0].astype(np.int64)
+
+
+def held_out(subjects: Ints, share: Any, random: np.random.RandomState) -> Bools:
+    """The rows of a `share` of the subjects. The draw ignores the outcomes, so these rows stay like new ones."""
+    if not isinstance(share, float) or not 0 < share < 1:
+        raise InputError(f"calibration_size is {share!r}. Give a share between 0 and 1, as 0.3.")
+    places = _shuffle(subjects, random)
+    return places < max(1, round(share * (places.max() + 1)))
+
+
+def folds(subjects: Ints, random: np.random.RandomState) -> Ints:
+    return _shuffle(subjects, random) % FOLDS
+
+
+def _shuffle(subjects: Ints, random: np.random.RandomState) -> Ints:
+    if not subjects.any():
+        raise InputError("There is only one subject (1 sample or group), so none can be held out. Give more.")
+    return random.permutation(subjects.max() + 1)[subjects]

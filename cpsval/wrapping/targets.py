@@ -1,0 +1,34 @@
+"""The outcomes, in each form that the wrapper takes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cpsval.core.errors import InputError
+from cpsval.core.outcomes import Outcomes
+
+
+def read_outcomes(rows: Any, time: Any, event: Any, y: Any, entry: Any = None, competing: Any = None) -> Outcomes:
+    """`y` is scikit-learn's name for `time`. `rows` has the length of X, and its pandas index if there is one."""
+    if y is not None and time is not None:
+        raise InputError("Both time and y are given. They are two names for one argument: give one.")
+    time = y if time is None else time
+    if time is None:
+        raise InputError("time is missing: ConformalSurvival requires y to be passed, but the target y is None.")
+    return Outcomes.checked(*(_split(time) if event is None else (time, event)), entry, competing, X=rows)
+
+
+def _split(both: Any) -> tuple[Any, Any]:
+    """The time and the event of a structured array or a frame."""
+    names = _names(both)
+    flags = [name for name in names if pd.api.types.is_bool_dtype(np.asarray(both[name]))]
+    if len(names) != 2 or len(flags) != 1:
+        raise InputError(
+            "event is missing. Pass time and event, or one structured array or frame of a boolean and a time."
+        )
+    return both[names[1 - names.index(flags[0])]], both[flags[0]]
+
+
+def _names(both: Any) -> list[Any]:
+    return list(both.columns if hasattr(both, "columns") else getattr(getattr(both, "dtype", None), "names", None) or ())
