@@ -44,12 +44,16 @@ class Calibrator(Estimator, ABC):
 
     def calibrate(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes | None = None) -> Self:
         """Fit on checked rows that the model has not seen. `train` holds the outcomes that it has seen."""
+        self.check_takes(outcomes)
+        self._learn(predictions, outcomes, outcomes if train is None else train)
+        return self
+
+    def check_takes(self, outcomes: Outcomes) -> None:
+        """Refuse entry times or competing events that this method would misread."""
         for extra in outcomes.extras:
             if extra not in self.takes:
                 able = " or ".join(repr(name) for name in CALIBRATORS if extra in calibrator_class(name).takes)
                 raise InputError(f"{type(self).__name__} cannot take {_EXTRAS[extra]}. Use the method {able}.")
-        self._learn(predictions, outcomes, outcomes if train is None else train)
-        return self
 
     @abstractmethod
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None: ...

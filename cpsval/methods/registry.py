@@ -25,6 +25,7 @@ CALIBRATORS = {
 
 # These follow the plug-in protocol, and run in studies only.
 PLUGINS = {
+    "guarded_default": "wrapping.guarded_plugin:GuardedDefault",
     "mondrian_events_only": "methods.mondrian.events_only:EventsOnlyMondrian",
     "fixed_strata_ipot": "methods.self_consistent.plugin:FixedStrataMethod",
     "uncalibrated": "methods.baselines.uncalibrated:Uncalibrated",

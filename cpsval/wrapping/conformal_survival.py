@@ -21,7 +21,7 @@ from cpsval.core.curves.grid import MAX_TIMES
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import InputError, check_choice, check_fitted
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats, Ints
+from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
@@ -78,7 +78,10 @@ class ConformalSurvival(BaseEstimator):
     """
 
     # Under metadata routing these arrive unasked, since a fit without them would be wrong.
-    __metadata_request__fit: ClassVar = {"time": UNUSED, **dict.fromkeys(["event", "groups", "entry", "competing"], True)}
+    __metadata_request__fit: ClassVar = {
+        "time": UNUSED,
+        **dict.fromkeys(["event", "groups", "entry", "competing"], True),
+    }
     __metadata_request__score: ClassVar = {"time": UNUSED, "event": True}
 
     def __init__(
@@ -137,16 +140,20 @@ class ConformalSurvival(BaseEstimator):
 
         self._encoder = CovariateEncoder(table)
         covariates = self._encoder(table)
+        subjects = splits.repeated_subjects(covariates, outcomes) if subjects is None else subjects
+        random = check_random_state(self.random_state)
+        counted = splits.representatives(subjects, random)
         if fitted:
-            self.estimator_, rows, seen = deepcopy(estimator), np.arange(len(outcomes)), outcomes
-            predictions = self._predictions(table, covariates)
+            self.estimator_, rows, seen, curves = deepcopy(estimator), np.flatnonzero(counted), outcomes, None
         else:
-            subjects = splits.repeated_subjects(covariates, outcomes) if subjects is None else subjects
-            rows, seen, predictions = self._fit_model(table, covariates, outcomes, subjects, calibrator.needs_split)
+            rows, seen, curves = self._fit_model(table, outcomes, subjects, counted, random)
+        predictions = self._predictions(take_rows(table, rows), covariates[rows])
+        if curves is not None:
+            predictions = replace(Predictions.of_curves(curves), covariates=predictions.covariates)
         calibrator.calibrate(predictions, outcomes[rows], seen)
         default = self.method_ == DEFAULT_METHOD
         self._levels = ConformalLevels.fit(calibrator.recalibrate(predictions), outcomes[rows]) if default else None
-        self._support = Support.fit(covariates, outcomes)
+        self._support = Support.fit(covariates[counted], outcomes[counted])
         self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
         return self
 
@@ -229,10 +236,10 @@ class ConformalSurvival(BaseEstimator):
             raise InputError(f"method_options does not suit {self.method_!r}: {error}.") from None
 
     def _fit_model(
-        self, table: Any, covariates: Floats, outcomes: Outcomes, subjects: Ints, needs_split: bool
-    ) -> tuple[Ints, Outcomes, Predictions]:
-        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and predictions for those rows."""
-        random = check_random_state(self.random_state)
+        self, table: Any, outcomes: Outcomes, subjects: Ints, counted: Bools, random: np.random.RandomState
+    ) -> tuple[Ints, Outcomes, Curves | None]:
+        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and any cross-fitted curves."""
+        needs_split = calibrator_class(self.method_).needs_split
         share = _SPLIT if needs_split and self.calibration_size is None else self.calibration_size
         part = splits.folds(subjects, random) if share is None else splits.held_out(subjects, share, random)
         seed = random.randint(2**31)
@@ -244,12 +251,12 @@ class ConformalSurvival(BaseEstimator):
             return estimators.fit_copy(self.estimator, take_rows(table, rows), outcomes[rows], seed)
 
         if share is not None:
-            train, rows = np.flatnonzero(~part), np.flatnonzero(part)
-            self.estimator_ = fit(train)
-            return rows, outcomes[train], self._predictions(take_rows(table, rows), covariates[rows])
+            self.estimator_ = fit(np.flatnonzero(~part))
+            return np.flatnonzero(part & counted), outcomes[~part], None
         self.estimator_ = fit(np.arange(len(outcomes)))
-        rows, curves = out_of_fold(fit, table, part, predict_curves(self.estimator_, take_rows(table, slice(0, 1))))
-        return rows, outcomes, replace(Predictions.of_curves(curves), covariates=lambda: covariates[rows])
+        like = predict_curves(self.estimator_, take_rows(table, slice(0, 1)))
+        rows, curves = out_of_fold(fit, table, part, counted, like)
+        return rows, outcomes, curves
 
     def _table(self, X: Any, *, reset: bool = False) -> Any:
         if not reset:

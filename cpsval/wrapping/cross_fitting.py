@@ -8,19 +8,21 @@ import numpy as np
 
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Ints
+from cpsval.kernels.types import Bools, Ints
 from cpsval.wrapping.adapters import chunks, predict_curves, take_rows
 
 # More rows would move a calibrated probability by less than 0.005, so no further copy is fitted.
 ENOUGH_ROWS = 40_000
 
 
-def out_of_fold(fit: Callable[[Ints], Any], table: Any, fold: Ints, like: SurvivalCurves) -> tuple[Ints, SurvivalCurves]:
-    """Some or all rows, and their curves on the grid of `like`. `fit` gives a model fitted on the given rows."""
-    survival = np.empty((min(len(fold), ENOUGH_ROWS), len(like.grid)))
+def out_of_fold(
+    fit: Callable[[Ints], Any], table: Any, fold: Ints, wanted: Bools, like: SurvivalCurves
+) -> tuple[Ints, SurvivalCurves]:
+    """Some or all of the `wanted` rows, and their curves on the grid of `like`. `fit` gives a model fitted on the given rows."""
+    survival = np.empty((min(wanted.sum(), ENOUGH_ROWS), len(like.grid)))
     done, failures = np.empty(0, np.int64), []
     for number in np.unique(fold):
-        rows = np.flatnonzero(fold == number)[: len(survival) - len(done)]
+        rows = np.flatnonzero(wanted & (fold == number))[: len(survival) - len(done)]
         if not len(rows):
             break
         try:
@@ -35,7 +37,9 @@ def out_of_fold(fit: Callable[[Ints], Any], table: Any, fold: Ints, like: Surviv
         else:
             done = np.append(done, rows)
     if failures:
-        what = f"The estimator fits all rows, but failed on {len(failures)} of the folds that calibrate it: {failures[0]}"
+        what = (
+            f"The estimator fits all rows, but failed on {len(failures)} of the folds that calibrate it: {failures[0]}"
+        )
         if 2 * len(done) < len(survival):
             raise InputError(f"{what} Merge rare categories, add a penalty, or give more rows.") from failures[0]
         warnings.warn(f"{what} The other {len(done):,} rows calibrate it.", stacklevel=4)

@@ -72,7 +72,9 @@ class GuardedCurves(RecalibratedCurves):
 
     def given(self, survived: ArrayLike) -> "GuardedCurves":
         reached = np.maximum(as_time_of_each(survived, curves=self), self.survived)
-        curves = GuardedCurves(self.base.given(reached), np.maximum(self.supported_until, reached), self.levels, reached)
+        curves = GuardedCurves(
+            self.base.given(reached), np.maximum(self.supported_until, reached), self.levels, reached
+        )
         curves.index = self.index
         return curves
 

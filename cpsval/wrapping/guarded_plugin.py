@@ -43,10 +43,15 @@ class GuardedDefault:
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> GuardedPredictor:
         seen, outcomes = self._predictions(calibration.X), calibration.outcomes
         calibrator = calibrator_class(DEFAULT_METHOD)().calibrate(seen, outcomes)
-        levels, support = ConformalLevels.fit(calibrator.recalibrate(seen), outcomes), Support.fit(calibration.X, outcomes)
+        levels, support = (
+            ConformalLevels.fit(calibrator.recalibrate(seen), outcomes),
+            Support.fit(calibration.X, outcomes),
+        )
 
         def curves(X: Floats) -> GuardedCurves:
-            return GuardedCurves(calibrator.recalibrate(self._predictions(X)), support.until(X), levels, np.zeros(len(X)))
+            return GuardedCurves(
+                calibrator.recalibrate(self._predictions(X)), support.until(X), levels, np.zeros(len(X))
+            )
 
         return GuardedPredictor(curves)
 

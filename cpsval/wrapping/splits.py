@@ -16,6 +16,7 @@ from cpsval.kernels.types import Bools, Floats, Ints
 FOLDS = 5
 _NEAR = 0.15  # the root mean square difference of two rows' standardised covariates
 _LEAST_REPEATS, _TIMES_CHANCE = 10, 5
+_FEW_GROUPS, _LARGE_GROUP = 300, 20
 _NEIGHBOURS, _MOST_REPEATS = 8, 100
 
 
@@ -55,6 +56,18 @@ def repeated_subjects(X: Floats, outcomes: Outcomes) -> Ints:
     # A crowd, such as similar subjects who are all censored on the last day, is not one subject.
     crowded = np.bincount(subjects)[subjects] > _MOST_REPEATS
     return pd.factorize(np.where(crowded, -1 - rows, subjects))[0].astype(np.int64)
+
+
+def representatives(subjects: Ints, random: np.random.RandomState) -> Bools:
+    """One row of each subject, since its repeats would pass for more evidence than there is.
+
+    Groups that are few and large, such as hospitals, keep all their rows: one each would leave nothing to learn from.
+    """
+    count = subjects.max() + 1
+    if count == len(subjects) or (count < _FEW_GROUPS and len(subjects) > _LARGE_GROUP * count):
+        return np.ones(len(subjects), np.bool_)
+    order = random.permutation(len(subjects))
+    return np.bincount(order[np.unique(subjects[order], return_index=True)[1]], minlength=len(subjects)) > 0
 
 
 def held_out(subjects: Ints, share: Any, random: np.random.RandomState) -> Bools:

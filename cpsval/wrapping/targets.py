@@ -31,4 +31,6 @@ def _split(both: Any) -> tuple[Any, Any]:
 
 
 def _names(both: Any) -> list[Any]:
-    return list(both.columns if hasattr(both, "columns") else getattr(getattr(both, "dtype", None), "names", None) or ())
+    return list(
+        both.columns if hasattr(both, "columns") else getattr(getattr(both, "dtype", None), "names", None) or ()
+    )

@@ -55,18 +55,12 @@ def test_bounds_cover_true_times_and_subjects_are_ranked_the_right_way(estimator
     assert pickle.dumps(estimator) == before
 
 
-@pytest.mark.parametrize(("rows", "chosen"), [(99, "mondrian_cps"), (100, "self_consistent_ipot")])
-def test_auto_counts_the_calibration_rows(rows, chosen):
-    cox = CoxPHSurvivalAnalysis().fit(X[100:], Y[100:])
-    for options, data in [({"prefit": True}, (X[:rows], Y[:rows])), ({"calibration_size": rows / 300}, (X, Y))]:
-        auto, named = (ConformalSurvival(cox, method, **options).fit(*data) for method in ("auto", chosen))
-        assert (len(auto.calibration_rows_), auto.method_) == (rows, chosen)
-        assert np.array_equal(auto.lower_bound(NEW), named.lower_bound(NEW))
-
-
-def test_a_named_method_is_kept_on_few_rows():
-    model = ConformalSurvival(CoxPHSurvivalAnalysis(), "self_consistent_ipot").fit(X[:100], Y[:100])
+def test_a_small_cohort_keeps_a_curve_per_subject_and_the_model_sees_every_row():
+    model = ConformalSurvival(CoxPHSurvivalAnalysis()).fit(X[:60], Y[:60])
     assert isinstance(model.calibrator_, SelfConsistentIPOT)
+    assert np.array_equal(model.estimator_.coef_, CoxPHSurvivalAnalysis().fit(X[:60], Y[:60]).coef_)
+    assert sorted(model.calibration_rows_) == list(range(60))
+    assert len(np.unique(model.predict_curves(NEW).survival_at(np.median(TIME)))) == len(NEW)
 
 
 def test_it_equals_the_steps_done_by_hand(monkeypatch):
@@ -79,12 +73,16 @@ def test_it_equals_the_steps_done_by_hand(monkeypatch):
     mondrian = MondrianCPS(4).fit(ridge.predict(X.iloc[rows]), *held_out[1:]).predict(ridge.predict(NEW))
     for model, expected in [
         (ConformalSurvival(Ridge(), method_options=FOUR_BINS), mondrian),
-        (ConformalSurvival(cox, "csd_ipot"), CSDiPOT().fit(*held_out).transform(new)),
-        (ConformalSurvival(cox, "csd"), CSD().fit(*held_out, train=(TIME[train], EVENT[train])).transform(new)),
+        (ConformalSurvival(cox, "csd_ipot", calibration_size=0.3), CSDiPOT().fit(*held_out).transform(new)),
+        (
+            ConformalSurvival(cox, "csd", calibration_size=0.3),
+            CSD().fit(*held_out, train=(TIME[train], EVENT[train])).transform(new),
+        ),
     ]:
         model.fit(X, TIME, EVENT)
-        np.testing.assert_allclose(model.lower_bound(NEW), expected.lower_bound())
-        np.testing.assert_allclose(model.upper_bound(NEW), expected.upper_bound())
+        until, upper = model.supported_until(NEW), expected.upper_bound()
+        np.testing.assert_allclose(model.lower_bound(NEW), np.minimum(expected.lower_bound(), until))
+        np.testing.assert_allclose(model.upper_bound(NEW), np.where(upper > until, np.inf, upper))
         np.testing.assert_allclose(model.predict(NEW), expected.quantile(0.5)[:, 0])
         assert model.predict_curves(NEW).to_frame([1.0]).index.equals(NEW.index)
 
