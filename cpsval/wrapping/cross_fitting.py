@@ -18,7 +18,7 @@ ENOUGH_ROWS = 40_000
 def out_of_fold(
     fit: Callable[[Ints], Any], table: Any, fold: Ints, wanted: Bools, like: SurvivalCurves
 ) -> tuple[Ints, SurvivalCurves]:
-    """Some or all of the `wanted` rows, and their curves on the grid of `like`. `fit` gives a model fitted on the given rows."""
+    """Enough `wanted` rows, and their curves on the grid of `like`. `fit` fits a model on the rows given."""
     survival = np.empty((min(wanted.sum(), ENOUGH_ROWS), len(like.grid)))
     done, failures = np.empty(0, np.int64), []
     for number in np.unique(fold):
