@@ -1,19 +1,15 @@
 """Finding a method: by built-in name, `file.py:Name`, `module:Name` or entry point."""
 
 import inspect
-import pkgutil
-import sys
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
 from pathlib import Path
-from traceback import extract_tb
-from types import ModuleType
 from typing import Any, Self
 
 from cpsval.core.errors import InputError, unknown_name
+from cpsval.core.user_code import describe_error, resolve
 from cpsval.methods.registry import method_class, method_names
 
 ENTRY_POINT_GROUP = "cpsval.methods"
@@ -77,14 +73,7 @@ class Plugin:
                 known = unknown_name("method", name, [*method_names(), *installed.names])
                 raise InputError(f"{known} Give your own as file.py:Name or module:Name.")
             return installed[name].load()
-        if self.text is None:
-            _search(Path.cwd())  # as `python -m` does
-            return pkgutil.resolve_name(self.use)
-        module = _run_file(place, self.text)
-        if not hasattr(module, name):
-            own = [key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__]
-            raise unknown_name("name", name, own)
-        return getattr(module, name)
+        return resolve(self.use, self.text)
 
 
 def anchored(use: str, folder: Path) -> str:
@@ -93,36 +82,8 @@ def anchored(use: str, folder: Path) -> str:
     return use if path is None else f"{(folder / path).resolve()}:{use.rpartition(':')[2]}"
 
 
-def describe_error(error: BaseException) -> str:
-    """One line: the error, and the last place outside cpsval and other installed packages that it passed through."""
-    package = Path(__file__).parents[2]
-    frames = [
-        frame
-        for frame in extract_tb(error.__traceback__)
-        if package not in Path(frame.filename).parents
-        and not any(part in frame.filename for part in ("site-packages", "<"))
-    ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error!s:.1000}{place}"
-
-
 def _file_of(use: str) -> Path | None:
     if use.endswith(".py"):
         raise InputError(f"The method {use!r} names no class. Write it as {use}:Name.")
     place = use.rpartition(":")[0]
     return Path(place) if place.endswith(".py") else None
-
-
-def _search(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
-
-
-@cache
-def _run_file(path: str, text: str) -> ModuleType:
-    _search(Path(path).parent)  # for the modules beside it
-    module = ModuleType(f"cpsval_plugin_{sha256(text.encode()).hexdigest()[:12]}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module  # dataclasses and pickle look classes up there
-    exec(compile(text, path, "exec"), vars(module))
-    return module

@@ -10,8 +10,9 @@ from cpsval.checks.claims.base import Counterexample, RateClaim, SampleClaim
 from cpsval.checks.harness.candidate import OutOfTime
 from cpsval.checks.harness.queries import MissingOutput
 from cpsval.checks.harness.trial import Ask, Trial
+from cpsval.core.user_code import describe_error
 from cpsval.kernels.rates import power_sums
-from cpsval.study.plugins.finding import Plugin, describe_error
+from cpsval.study.plugins.finding import Plugin
 from cpsval.study.results import Incident
 from cpsval.study.run.observation import Observation, Profile, Tally
 from cpsval.study.run.scenario_handle import ScenarioHandle
