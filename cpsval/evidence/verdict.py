@@ -1,6 +1,7 @@
 """From the error rates of many replicates to a verdict on their largest excess over the nominal levels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -21,25 +22,39 @@ class Standard:
     two_sided: bool
     allowed: float  # violated if the excess is surely above this
     tolerance: float  # holds if the excess is surely at most this
-    error_probability: float  # that the interval is ever wrong, at any level, in any group
+    error_probability: float  # that the band is ever wrong, at any level, in any group
+    holds_probability: float  # that the interval's upper end is ever below the largest true excess
 
 
 class Judgement:
     """`sums` is the count, sum and sum of squares of the rates, each (groups, levels).
 
     A failed replicate has no rate. It enters as the worst case, 0 for the lower end and 1 for the upper.
+
+    Any cell can raise a false alarm, so the band `low` to `high`, and with it the interval's lower end, splits its
+    error probability among them. For the upper end to be wrong, the one cell with the largest true excess must be
+    underrated, so there every cell is tested at the whole of `holds_probability`.
     """
 
     def __init__(self, sums: Floats, replicates: int, failures: int, standard: Standard) -> None:
         self.standard, self.replicates, self.failures = standard, replicates, failures
         self.groups = np.flatnonzero(sums[0, :, 0] >= max(1.0, _RAREST_GROUP * (replicates - failures)))
-        self._count, total, squares = sums[:, self.groups]
+        self._count, total, squares = self._sums = sums[:, self.groups]
         self._per_cell = standard.error_probability / sums[0].size
         self._variance = np.maximum(squares / self._count - (total / self._count) ** 2, 0.0)
-        low, high = mean_interval(self._count + failures, total, squares, self._per_cell)
+        self.error = total / self._count - standard.levels
+        self.low, self.high = self._ends(self._per_cell)
+
+    def _ends(self, error_probability: float) -> tuple[Floats, Floats]:
+        (count, total, squares), failures = self._sums, self.failures
+        low, high = mean_interval(count + failures, total, squares, error_probability)
         if failures:
-            high = mean_interval(self._count + failures, total + failures, squares + failures, self._per_cell)[1]
-        self.error, self.low, self.high = (rate - standard.levels for rate in (total / self._count, low, high))
+            high = mean_interval(count + failures, total + failures, squares + failures, error_probability)[1]
+        return low - self.standard.levels, high - self.standard.levels
+
+    @property
+    def _per_holds(self) -> float:
+        return 2 * self.standard.holds_probability  # of the worst cell's two ends, only one can clear it wrongly
 
     @property
     def _excess(self) -> Floats:
@@ -54,11 +69,20 @@ class Judgement:
     def estimate(self) -> float:
         return float(self._excess.max())
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float]:
+        least, most = self._ends(self._per_holds)
         if self.standard.two_sided:
-            return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(self.high.max(), -self.low.min()))
-        return float(self.low.max()), float(self.high.max())
+            return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(most.max(), -least.min()))
+        return float(self.low.max()), float(most.max())
+
+    def suspicion(self, variance_guess: Floats, weight: float) -> float:
+        """By how many standard errors the worst cell exceeds what is allowed. It ranks suspects, and proves nothing.
+
+        A few replicates say little of their variance, so a guess at each level counts as `weight` more.
+        """
+        variance = (self._count * self._variance + weight * variance_guess) / (self._count - 1 + weight)
+        return float(((self._excess - self.standard.allowed) * np.sqrt(self._count / variance)).max())
 
     @property
     def verdict(self) -> Literal["holds", "violated", "inconclusive"]:
@@ -72,6 +96,6 @@ class Judgement:
         noise = shrink * np.sqrt(self._variance / self._count)
         excess = self._excess - np.clip(self._excess, -noise, noise)
         per_count = self.replicates / self._count
-        to_hold = per_count * count_for_width(self._variance, self.standard.tolerance - excess, self._per_cell)
+        to_hold = per_count * count_for_width(self._variance, self.standard.tolerance - excess, self._per_holds)
         to_fail = per_count * count_for_width(self._variance, excess - self.standard.allowed, self._per_cell)
         return float(min(to_hold.max(initial=0.0), to_fail.min(initial=np.inf)))

@@ -50,6 +50,24 @@ def shares_missed(bounds: Floats, time: Floats, side: float) -> Floats:
 
 
 @kernel
+def mean_chance_missed(bounds: Floats, after: Floats, side: float) -> Floats:
+    """As `shares_missed`, from each subject's chance of an event `after` its bound."""
+    out = np.zeros((len(bounds), 1, bounds.shape[2]))
+    for replicate in range(len(bounds)):
+        misses = out[replicate, 0]
+        for row in range(bounds.shape[1]):
+            for level in range(len(misses)):
+                bound, chance = bounds[replicate, row, level], after[replicate, row, level]
+                if side > 0:
+                    misses[level] += 1.0 - chance if bound > 0 else 0.0
+                else:
+                    misses[level] += chance if bound < np.inf else 0.0
+        for level in range(len(misses)):
+            misses[level] /= bounds.shape[1]
+    return out
+
+
+@kernel
 def power_sums(rates: Floats, counted: Bools) -> Floats:
     """The count, sum and sum of squares over the counted replicates, skipping NaN: (3, groups, levels)."""
     sums = np.zeros((3, rates.shape[1], rates.shape[2]))

@@ -17,7 +17,7 @@ from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin, anchored
 from cpsval.study.results import ClaimKind, Expectation
 from cpsval.study.run.scenario_handle import ScenarioHandle
-from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
+from cpsval.study.spec import TOLERANCE, MethodEntry, ScenarioEntry, Study
 
 MAX_CHECKS = 200_000
 # Every-sample claims and sharpness get the study's minimum of replicates, but need no more than these.
@@ -87,16 +87,23 @@ class Plan:
         self._refuse_unused_expectations()
 
     def standard(self, check: PlannedCheck) -> Standard:
-        """The false-alarm budget is split evenly among the checks that can raise a false alarm."""
+        """The false-alarm budget is split evenly among the checks that can raise a false alarm.
+
+        A run passes only if every check holds, so to pass wrongly it must clear its one worst check. Each may
+        therefore use the whole budget for `holds`.
+        """
         assert isinstance(check.claim, RateClaim)
         asymptotic = check.kind == "asymptotic"
         tolerance = self.study.asymptotic_tolerance if asymptotic else self.study.tolerance
+        if check.expected == "violated" and not asymptotic:
+            tolerance = min(tolerance, TOLERANCE)  # a loose one would clear a control before its fault showed
         return Standard(
             levels=check.claim.nominal(np.array(self.study.levels)),
             two_sided=check.claim.two_sided,
             allowed=tolerance if asymptotic else 0.0,
             tolerance=tolerance,
-            error_probability=self.study.false_alarm_budget / self._rate_checks,
+            error_probability=(self.study.false_alarm_budget - self.study.search_budget) / self._rate_checks,
+            holds_probability=self.study.false_alarm_budget,
         )
 
     def _claims(self, method: PlannedMethod, entry: ScenarioEntry) -> list[str]:
@@ -118,6 +125,8 @@ class Plan:
         for name in self._claims(method, entry):
             claim, (expected, why) = CLAIMS[name], declarations.expectation(name, scenario.facts)
             required = declarations.declared
+            if not (required or claim.implied):
+                expected, why = None, "The method does not declare this claim."
             for expect in study.expect:
                 if name in expect.claims and expect.covers(method.entry, entry):
                     expected, why, required = expect.verdict, expect.why, True

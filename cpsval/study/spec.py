@@ -14,6 +14,8 @@ from cpsval.study.results import Expectation
 
 MAX_REPLICATES = 10**10
 MAX_ENTRIES = 2_000
+FEWEST_FITS = 50
+TOLERANCE = 0.005
 DEFAULT_LEVELS = (0.01, *(step / 20 for step in range(1, 20)))
 
 
@@ -24,6 +26,11 @@ def _known_claim(name: str) -> str:
 
 def _rising(levels: tuple[float, ...]) -> tuple[float, ...]:
     return tuple(sorted(set(levels)))
+
+
+def _switch(given: Any) -> Any:
+    """`search = true` takes the defaults, and `false` turns it off."""
+    return ({} if given else None) if isinstance(given, bool) else given
 
 
 ClaimName = Annotated[str, AfterValidator(_known_claim)]
@@ -87,18 +94,29 @@ class Expect(StrictModel):
         return method.matches(self.method) and scenario.matches(self.scenario)
 
 
+class SearchSpec(StrictModel):
+    """The hunt for each method's worst case, which runs before the study's own scenarios."""
+
+    fits: Replicates = 3_000  # to spend on a method in which it finds nothing
+    limits: dict[str, tuple[JsonValue, ...]] = {}  # by scenario key: a range [least, most], or the names to draw from
+    certify: bool = True  # False leaves out the study's own scenarios
+
+
 class Study(StrictModel):
     format: Literal[1] = 1
     name: Name = "study"
     description: str = ""
     seed: int = Field(0, ge=0, strict=True)
-    tolerance: Share = 0.005
+    tolerance: Share = TOLERANCE
     asymptotic_tolerance: Share = 0.02
     false_alarm_budget: Share = 0.001
     levels: Annotated[tuple[Share, ...], Field(min_length=1, max_length=200), AfterValidator(_rising)] = DEFAULT_LEVELS
     min_replicates: Replicates = 256
     max_replicates: Replicates = 1_000_000
-    max_described_replicates: Replicates = 20_000  # for a check with no expectation
+    max_described_replicates: Replicates = 2_000  # for a check with no expectation
+    fits: Annotated[int, Field(ge=FEWEST_FITS, le=MAX_REPLICATES, strict=True)] | None = None  # for each method
+    keep_going: bool = True  # False stops a method at its first failure
+    search: Annotated[SearchSpec | None, BeforeValidator(_switch)] = None
     claims: tuple[ClaimName, ...] | None = None
     only_in: dict[ClaimName, Patterns] = {}  # the scenarios to which a costly claim is confined
     baseline: str | None = None
@@ -123,8 +141,14 @@ class Study(StrictModel):
 
     @property
     def first_look(self) -> int:
-        """The replicates that every check gets before it may stop."""
-        return min(self.min_replicates, self.max_replicates)
+        """The replicates that every check gets before it may stop. Under a cap on fits, few enough to share evenly."""
+        affordable = MAX_REPLICATES if self.fits is None else max(2, self.fits // (8 * len(self.scenarios)))
+        return min(self.min_replicates, self.max_replicates, affordable)
+
+    @property
+    def search_budget(self) -> float:
+        """The part of the false-alarm budget that the search may spend."""
+        return 0.0 if self.search is None else self.false_alarm_budget / (2 if self.search.certify else 1)
 
 
 def _check_patterns(kind: str, patterns: Iterable[str], entries: tuple[Entry, ...]) -> None:

@@ -7,6 +7,7 @@ from cpsval.evidence.confidence_sequence import mean_interval
 from cpsval.evidence.verdict import Judgement, Standard
 
 STAKES = 0.9 * 0.6 ** np.arange(18)
+SHARES = np.array([1 / (k * (k + 1)) for k in range(1, 19)])
 
 
 def sums(values):
@@ -16,7 +17,7 @@ def sums(values):
 def judge(means, count=100_000, sd=0.03, failures=0, two_sided=False, allowed=0.0, tolerance=0.005):
     means = np.atleast_2d(means)
     counts = np.broadcast_to(np.reshape(count, (-1, 1)), means.shape)
-    standard = Standard(np.array([0.1, 0.5]), two_sided, allowed, tolerance, 1e-6)
+    standard = Standard(np.array([0.1, 0.5]), two_sided, allowed, tolerance, 1e-6, 1e-3)
     totals = np.array([counts, counts * means, counts * (means**2 + sd**2)], float)
     return Judgement(totals, int(counts.max()) + failures, failures, standard)
 
@@ -29,13 +30,13 @@ def test_the_exact_capital_rejects_both_ends_of_the_interval(pattern, repeats):
     for observed, end in ((values, low[0]), (1 - values, 1 - high[0])):
         if end > 1e-6:
             log_capital = np.log1p(STAKES[:, None] * (observed / end - 1)).sum(axis=1)
-            assert log_capital.max() >= np.log(2 * 18 / 0.05) - 1e-6
+            assert (log_capital + np.log(SHARES)).max() >= np.log(2 / 0.05) - 1e-6
 
 
 def test_the_interval_is_within_a_few_percent_of_the_gaussian_one_at_the_same_threshold():
     low, high = mean_interval(*sums(np.tile([0.4, 0.6], 50_000)[:, None]), 0.001)
-    gaussian = 0.1 * np.sqrt(2 * np.log(2 * 18 / 0.001) / 100_000)
-    assert gaussian < 0.5 - low[0] < 1.04 * gaussian
+    gaussian = 0.1 * np.sqrt(2 * np.log(2 / (SHARES[5] * 0.001)) / 100_000)
+    assert gaussian < 0.5 - low[0] < 1.05 * gaussian
     assert high[0] - 0.5 == pytest.approx(0.5 - low[0])
 
 
@@ -107,3 +108,22 @@ def test_a_two_sided_claim_holds_only_if_no_level_can_be_too_low():
 def test_a_noisy_group_rules_out_holds_although_its_estimate_is_not_the_worst():
     judgement = judge([[0.1, 0.5], [0.09, 0.499]], count=[100_000, 20_000], sd=np.array([[0.03], [0.25]]))
     assert (judgement.worst[0], judgement.verdict) == (0, "inconclusive")
+
+
+@pytest.mark.parametrize("two_sided", [False, True])
+def test_more_cells_raise_the_bar_for_violated_but_not_for_holds(two_sided):
+    few, many = (judge([[0.1, 0.51]] * groups, two_sided=two_sided).interval for groups in (1, 30))
+    assert many[0] < few[0]
+    assert many[1] == few[1]
+
+
+def test_a_check_on_the_tolerance_is_rarely_cleared_at_any_look():
+    """The hardest case: a rate that looks right until a rare replicate misses everything."""
+    rates = np.where(np.random.default_rng(0).random((300, 150)) < 0.05 / 0.9, 1.0, 0.1)
+    standard = Standard(np.array([0.1]), False, 0.0, 0.05, 0.1, 0.1)
+    looks = (40, 50, 60, 80, 120, 300)
+    cleared = [
+        any(Judgement(sums(run[:look, None, None]), look, 0, standard).verdict == "holds" for look in looks)
+        for run in rates.T
+    ]
+    assert 0 < np.mean(cleared) <= 0.1

@@ -28,6 +28,7 @@ class Claim:
     asks: tuple[Ask, ...] = ()
     # Where a method that declares no claims is expected to meet this one; None if it is not checked unasked.
     default_assumptions: tuple[str, ...] | None = None
+    implied: bool = True  # False if offering the output does not promise it: unless declared, it only describes
 
 
 @dataclass(frozen=True, kw_only=True)

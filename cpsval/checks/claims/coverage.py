@@ -5,8 +5,11 @@ import numpy as np
 from cpsval.checks.claims.base import RateClaim
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import Bounds, Question
-from cpsval.kernels.rates import shares_missed
+from cpsval.kernels.rates import mean_chance_missed, shares_missed
 from cpsval.kernels.types import Floats
+
+# A bound computed as q + (t − q) may miss t by rounding, which must not cost it all the events tied at t.
+_RELATIVE_SLACK = 1e-9
 
 
 def confidences(levels: Floats) -> Floats:
@@ -14,17 +17,31 @@ def confidences(levels: Floats) -> Floats:
     return np.round(1.0 - levels, 12)
 
 
-def _practical(levels: Floats) -> Floats:
+def practical(levels: Floats) -> Floats:
     """Nobody acts on a bound with less than 50% confidence, and each level costs a call."""
     return levels[levels <= max(0.5, levels[0])]
 
 
 def lower_bounds(batch: Batch) -> Question:
-    return Bounds("lower_bound", batch.X, confidences(_practical(batch.levels)))
+    return Bounds("lower_bound", batch.X, confidences(practical(batch.levels)))
 
 
 def upper_bounds(batch: Batch) -> Question:
-    return Bounds("upper_bound", batch.X, confidences(_practical(batch.levels)))
+    return Bounds("upper_bound", batch.X, confidences(practical(batch.levels)))
+
+
+def miss_rates(batch: Batch, bounds: Floats, side: float) -> Floats:
+    """How often T is before a lower bound (`side` 1) or after an upper one (−1): (replicates, 1, levels).
+
+    Where the true law is known it gives each subject's chance exactly, which drawing T would only blur.
+    """
+    with np.errstate(over="ignore"):
+        bounds = bounds * (1 - side * _RELATIVE_SLACK)
+    truth = batch.scenario.truth(batch.X)
+    if truth is None:
+        return shares_missed(bounds, batch.true_time, side)
+    after = truth.evaluate(bounds.reshape(len(truth), -1)).reshape(bounds.shape)
+    return mean_chance_missed(bounds, after, side)
 
 
 CLAIMS = (
@@ -33,8 +50,8 @@ CLAIMS = (
         title="Lower bounds cover",
         statement="The event comes before the lower bound at confidence 1 − α with probability at most α.",
         asks=(lower_bounds,),
-        rates=lambda trial: shares_missed(trial[lower_bounds], trial.batch.true_time, 1.0),
-        nominal=_practical,
+        rates=lambda trial: miss_rates(trial.batch, trial[lower_bounds], 1.0),
+        nominal=practical,
         default_assumptions=("independent_censoring",),
     ),
     RateClaim(
@@ -42,8 +59,8 @@ CLAIMS = (
         title="Upper bounds cover",
         statement="The event comes after the upper bound at confidence 1 − α with probability at most α.",
         asks=(upper_bounds,),
-        rates=lambda trial: shares_missed(trial[upper_bounds], trial.batch.true_time, -1.0),
-        nominal=_practical,
+        rates=lambda trial: miss_rates(trial.batch, trial[upper_bounds], -1.0),
+        nominal=practical,
         default_assumptions=("independent_censoring",),
     ),
 )

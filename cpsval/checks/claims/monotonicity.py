@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cpsval.checks.claims.base import Counterexample, SampleClaim, first_in_each_replicate
-from cpsval.checks.claims.coverage import confidences
+from cpsval.checks.claims.coverage import confidences, practical
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import AtTimes, Bounds, MissingOutput, OnGrid, Question
 from cpsval.checks.harness.trial import Ask, Trial
@@ -22,7 +22,7 @@ def _times(batch: Batch) -> Floats:
 
 
 def _confidences(batch: Batch) -> Floats:
-    return confidences(np.union1d(batch.levels, np.arange(1, 20) / 20))[::-1].copy()
+    return confidences(practical(np.union1d(batch.levels[:1], np.arange(1, 26) / 50)))[::-1].copy()
 
 
 def _p_values(tail: Tail) -> Ask:
@@ -75,7 +75,7 @@ class _Series:
         }
 
 
-def _claim(name: str, title: str, statement: str, *series: _Series) -> SampleClaim:
+def _claim(name: str, title: str, statement: str, *series: _Series, implied: bool = True) -> SampleClaim:
     def counterexamples(trial: Trial) -> dict[int, Counterexample]:
         # With nothing on offer, reading the first series reports what is missing.
         offered = [one for one in series if trial.offers(one.ask)] or series[:1]
@@ -88,6 +88,7 @@ def _claim(name: str, title: str, statement: str, *series: _Series) -> SampleCla
         asks=tuple(one.ask for one in series),
         counterexamples=counterexamples,
         default_assumptions=("independent_censoring",),
+        implied=implied,
     )
 
 
@@ -108,8 +109,9 @@ CLAIMS = (
     _claim(
         "monotone_bounds",
         "Bounds never cross",
-        "More confidence never gives a later lower bound or an earlier upper bound.",
+        "From 50% up, more confidence never gives a later lower bound or an earlier upper bound.",
         _Series("lower bound", _bounds("lower_bound"), True, "confidence", _confidences),
         _Series("upper bound", _bounds("upper_bound"), False, "confidence", _confidences),
+        implied=False,  # each confidence is calibrated by itself in CQR, for one
     ),
 )

@@ -40,9 +40,17 @@ class Batch:
         """The test subjects' covariates."""
         return self._test[0]
 
-    @property
+    @cached_property
     def true_time(self) -> Floats:
-        return self._test[1]
+        """Where the law is known and continuous, the times are stratified: each is a fair draw, with less noise."""
+        X, drawn = self._test
+        truth = self.scenario.truth(X) if "continuous_times" in self.scenario.facts else None
+        if truth is None:
+            return drawn
+        rng, rows = self.rng("strata"), drawn.shape[1]
+        # The halves are independent, since a check may choose a group on one and judge it on the other.
+        ranks = np.hstack([_stratified(self.size, half, rng) for half in (rows // 2, rows - rows // 2)])
+        return truth.invert(ranks.reshape(-1, 1)).reshape(drawn.shape)
 
     def probe_times(self, count: int) -> Floats:
         """Up to `count` rising times: 0, observed times across their whole range, and one beyond them."""
@@ -51,3 +59,9 @@ class Batch:
 
     def first_subjects(self, count: int) -> Floats:
         return np.ascontiguousarray(self.X[:, :count])
+
+
+def _stratified(replicates: int, rows: int, rng: np.random.Generator) -> Floats:
+    """In each replicate, one uniform number from each of `rows` equal parts of (0, 1], in a random order."""
+    parts = rng.permuted(np.tile(np.arange(1.0, rows + 1), (replicates, 1)), axis=1)
+    return (parts - rng.random((replicates, rows))) / rows
