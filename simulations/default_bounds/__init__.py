@@ -1,0 +1,1 @@
+"""Whether the wrapper's default bounds cover, and what guarding them costs in length."""
