@@ -1,11 +1,10 @@
-"""Named parts of a scenario, each written in a study as a name or as a table of a name and options."""
+"""The parts of a scenario: a law, a censoring mechanism, a base model and a censoring model."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PrivateAttr
 
-from cpsval.core.errors import InputError, check_choice, unknown_name
+from cpsval.scenarios.source import Source
 
 MAX_COVARIATES = 1_000
 
@@ -16,19 +15,45 @@ class Component(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     name: ClassVar[str]
+    _source: Source | None = PrivateAttr(None)
+
+    @property
+    def source(self) -> Source | None:
+        """None for a built-in part."""
+        return self._source
+
+    def coming_from(self, source: Source) -> Self:
+        part = self.model_copy()
+        part._source = source
+        return part
 
     def to_table(self) -> dict[str, Any]:
+        if self.source:
+            return {**self.source.options, "name": self.source.use}
         return {"name": self.name, **self.model_dump(mode="json", exclude_defaults=True)}
 
     def describe(self) -> str:
         """One sentence, with the options that are short enough to read."""
         options = [
             f"{key} = {value}"
-            for key, value in self.model_dump(mode="json", exclude_none=True).items()
-            if not isinstance(value, list) or len(str(value)) <= 40
+            for key, value in self._options().items()
+            if not isinstance(value, list | dict) or len(str(value)) <= 40
         ]
-        summary = (type(self).__doc__ or self.name).splitlines()[0].rstrip(".")
-        return summary + (f" ({', '.join(options)})." if options else ".")
+        words = [self.source.name] if self.source else []
+        words += (self._docstring() or "").strip().splitlines()[:1]
+        return ": ".join(words).rstrip(".") + (f" ({', '.join(options)})." if options else ".")
+
+    def _options(self) -> dict[str, Any]:
+        return self.source.options if self.source else self.model_dump(mode="json", exclude_none=True)
+
+    def _docstring(self) -> str | None:
+        return type(self).__doc__
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A worker loads a user's part afresh, since it cannot import the classes of a file."""
+        from cpsval.scenarios.choosing import load_part
+
+        return (load_part, (self.source,)) if self.source else super().__reduce_ex__(protocol)
 
 
 Part = TypeVar("Part", bound=Component)
@@ -36,20 +61,3 @@ Part = TypeVar("Part", bound=Component)
 
 def registry(*classes: type[Part]) -> dict[str, type[Part]]:
     return {part.name: part for part in classes}
-
-
-def choose(kind: str, known: Mapping[str, type[Part]], value: Any) -> Part:
-    """The component that a name, or a table of a name and options, stands for."""
-    table = value.to_table() if isinstance(value, Component) else {"name": value} if isinstance(value, str) else value
-    if not isinstance(table, Mapping) or not isinstance(table.get("name"), str):
-        raise InputError(f'Give the {kind} as a name, or as a table such as {{name = "{next(iter(known))}"}}.')
-    options = dict(table)
-    name = options.pop("name")
-    check_choice(kind, name, known)
-    fields = known[name].model_fields
-    for option in options:
-        if not fields:
-            raise InputError(f"The {kind} {name!r} takes no options. Remove {option!r}.")
-        if option not in fields:
-            raise unknown_name(f"option of the {kind} {name!r}:", option, fields)
-    return known[name].model_validate(options)

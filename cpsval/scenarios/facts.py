@@ -33,6 +33,14 @@ def find_facts(spec: ScenarioSpec, any_cause: Pilot, pilot: Pilot, follow_up: Fo
     return pilot.law.time_facts().union(censoring.facts, of_model, (fact for fact in holds if holds[fact]))
 
 
+def declared_facts(spec: ScenarioSpec, pilot: Pilot, follow_up: FollowUp) -> frozenset[str]:
+    """The facts that rest on the word of a user's own part."""
+    declared = follow_up.censoring.facts if follow_up.mechanism.source else frozenset()
+    if spec.model.source:
+        declared |= spec.model.facts(pilot)
+    return declared | {"true_censoring_model"} if spec.censoring_model.source else declared
+
+
 def _may_saturate(spec: ScenarioSpec, pilot: Pilot, follow_up: FollowUp) -> bool:
     """Whether the model is so wrong that its curves round to exactly 0 or 1 where events still happen."""
     events = spec.n_train * (1 - follow_up.censored.share) * (1 - spec.competing)

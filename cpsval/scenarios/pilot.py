@@ -29,10 +29,10 @@ class Pilot:
     @staticmethod
     def of(law: Law) -> "Pilot":
         columns = len(law.covariates)
-        if law.original is law:
-            return _draw_pilot(law, min(_ROWS, _CELLS // columns))
-        # A search holds hundreds of varied laws at once.
-        return _draw_pilot(law, int(np.clip(_VARIED_CELLS // columns, _ROWS // 16, _ROWS // 2)))
+        rows = min(_ROWS, _CELLS // columns)
+        if law.original is not law:  # a search holds hundreds of varied laws at once
+            rows = int(np.clip(_VARIED_CELLS // columns, _ROWS // 16, _ROWS // 2))
+        return _draw_pilot(law, rows) if law.original.source else _shared_pilot(law, rows)
 
     @staticmethod
     def censoring_rng() -> np.random.Generator:
@@ -44,9 +44,7 @@ class Pilot:
 
     def known_law(self, user: str, mend: str) -> KnownLaw:
         if not isinstance(self.law, KnownLaw):
-            raise InputError(
-                f"{user} needs the true law, which does not exist for the real data of {self.law.name!r}. {mend}"
-            )
+            raise InputError(f"{user} needs the true law, which does not exist for {self.law.name!r}. {mend}")
         return self.law
 
     def has_full_follow_up(self, censoring_time: Floats) -> bool:
@@ -71,9 +69,10 @@ class Pilot:
         return True
 
 
-@lru_cache(maxsize=8)
 def _draw_pilot(law: Law, rows: int) -> Pilot:
-    """Most scenarios of a study share a few laws."""
     with np.errstate(over="ignore"):
         X, time = law.draw((rows,), np.random.default_rng(0))
     return Pilot(law, X, time, law.location(X))
+
+
+_shared_pilot = lru_cache(maxsize=8)(_draw_pilot)  # most scenarios of a study share a few built-in laws

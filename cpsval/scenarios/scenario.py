@@ -11,10 +11,11 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample, SurvivalModel
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.scenarios.entry import Entry
-from cpsval.scenarios.facts import find_facts
+from cpsval.scenarios.facts import declared_facts, find_facts
 from cpsval.scenarios.follow_up import FollowUp
 from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.varied import vary
+from cpsval.scenarios.own.vetting import fingerprint, vet_law
 from cpsval.scenarios.pilot import Pilot
 from cpsval.scenarios.spec import ScenarioSpec
 from cpsval.scenarios.subgroups import Subgroups
@@ -55,12 +56,17 @@ class Scenario:
         The law of the covariates and of the time of the event of interest, with the spec's variations applied.
     facts : frozenset of str
         The assumptions that it meets.
+    declared_facts : frozenset of str
+        Those of them that your own parts declare, and that nothing has checked.
+    fingerprint : str
+        Changes when one of your own parts does. It is empty if there are none.
     censored : (share, standard_error)
         The share of rows that are censored.
     """
 
     def __init__(self, spec: ScenarioSpec, seed: int) -> None:
         self.spec, self._seed = spec, seed
+        vet_law(spec.law)
         self._any_cause = any_cause = Pilot.of(vary(spec.law, spec.variations))
         # To the event of interest, a competing event is a cure.
         self.law = vary(any_cause.law, Variations(cured=spec.competing))
@@ -68,6 +74,8 @@ class Scenario:
         self._follow_up = follow_up = FollowUp.of(spec, any_cause)
         self._censoring, self.censored = follow_up.censoring, follow_up.censored
         self.facts = find_facts(spec, any_cause, self._pilot, follow_up)
+        self.declared_facts = self.facts & declared_facts(spec, self._pilot, follow_up)
+        self.fingerprint = fingerprint(self)
 
     def __repr__(self) -> str:
         parts = self.law.name, self._follow_up.mechanism.name, self.censored.share, self.spec.model.name
@@ -114,12 +122,16 @@ class Scenario:
         leaving = np.minimum(pilot.time, self._follow_up.censoring_time)  # so that the data can speak of most ages
         return Entry.losing(0.5, pilot, np.where(leaving > 0, leaving, pilot.time), pilot.law.time_step)
 
+    def censor(self, X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
+        """Censoring times for subjects with these covariates and times of their first event."""
+        return self._censoring.draw(X, time, rng)
+
     def draw(self, replicates: int, rows: int, rng: np.random.Generator) -> Draw:
         """Samples as they are observed, beside the truth."""
 
         def population(*shape: int) -> tuple[Floats, ...]:
             X, first = self._any_cause.law.draw(shape, rng)
-            censoring_time = self._censoring.draw(X, first, rng)
+            censoring_time = self.censor(X, first, rng)
             return X, first, np.minimum(first, censoring_time), censoring_time
 
         if self._follow_up.entry is None:
@@ -173,7 +185,8 @@ class Scenario:
     @property
     def true_censoring(self) -> Callable[[Floats], Curves] | None:
         """P(C > t | x). Type II censoring has none: it depends on the other rows."""
-        return self._censoring.curves if self._censoring.separate else None
+        known = self._censoring.separate and self._follow_up.mechanism.has_truth
+        return self._censoring.curves if known else None
 
 
 def _truth(law: Law, X: Floats) -> Curves | None:

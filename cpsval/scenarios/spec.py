@@ -1,21 +1,20 @@
 """A scenario as it is written in a study."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, model_validator
 
 from cpsval.core.errors import InputError
-from cpsval.scenarios.component import Component, choose
-from cpsval.scenarios.laws import LAWS
-from cpsval.scenarios.laws.base import Law
+from cpsval.scenarios.choosing import choose
+from cpsval.scenarios.component import Component
+from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.published import PublishedLaw
-from cpsval.scenarios.mechanisms import MECHANISMS
 from cpsval.scenarios.mechanisms.base import Mechanism
-from cpsval.scenarios.models import CENSORING_MODELS, MODELS
 from cpsval.scenarios.models.base import Model
 from cpsval.scenarios.models.censoring import CensoringModel
+from cpsval.scenarios.source import Source
 from cpsval.scenarios.variations import Variations
 
 MAX_SAMPLE_ROWS = 1_000_000
@@ -25,11 +24,30 @@ Rows = Annotated[int, Field(ge=1, le=MAX_SAMPLE_ROWS, strict=True)]
 _AS_TABLE = PlainSerializer(Component.to_table)
 
 
-def _one_of(kind: str, known: Mapping[str, type[Component]]) -> PlainValidator:
-    return PlainValidator(lambda value: choose(kind, known, value))
+def _one_of(kind: str, default: Callable[[dict[str, Any]], str]) -> PlainValidator:
+    """`default` sees the parts before this one. Files are looked for in the "folder" of the validation's context."""
+
+    def validate(value: Any, info: ValidationInfo) -> Component:
+        folder = (info.context or {}).get("folder", Path())
+        return choose(kind, default(info.data) if value is None else value, folder)
+
+    return PlainValidator(validate)
 
 
-_named: Any = partial(Field, validate_default=True)
+def _usual_censoring(parts: dict[str, Any]) -> str:
+    return "published" if isinstance(parts.get("law"), PublishedLaw) else "none"
+
+
+def _usual_model(parts: dict[str, Any]) -> str:
+    law = parts.get("law")
+    return "cox" if law and law.source and not isinstance(law, KnownLaw) else "true"
+
+
+def _usual_censoring_model(parts: dict[str, Any]) -> str:
+    return "cox" if "censoring" in parts and not parts["censoring"].has_truth else "true"
+
+
+_USUAL: Any = Field(default=None, validate_default=True)
 
 
 class ScenarioSpec(Variations):
@@ -37,9 +55,9 @@ class ScenarioSpec(Variations):
 
     Parameters
     ----------
-    law, censoring, model, censoring_model : str or mapping
-        Each is a name, or a table of a name and options. A published law brings its own censoring unless another is
-        named.
+    law, censoring, model, censoring_model : str, object or mapping
+        Each is a built-in name, `"file.py:Name"`, a class or an instance, or a table of one as `name` and options.
+        A published law brings its own censoring. Models are "true", or "cox" for your own part with no `curves`.
     rate : float, optional
         The share of rows to censor, up to 0.99. Left out, it is the mechanism's own, or else 0.5.
     n_train, n_calibration, n_test : int
@@ -60,23 +78,28 @@ class ScenarioSpec(Variations):
     (0.3, 10)
     """
 
-    law: Annotated[Law, _one_of("law", LAWS), _AS_TABLE] = _named("weibull")
-    censoring: Annotated[Mechanism, _one_of("censoring mechanism", MECHANISMS), _AS_TABLE] = _named("none")
-    rate: float | None = Field(None, ge=0, le=0.99, strict=True)
-    model: Annotated[Model, _one_of("model", MODELS), _AS_TABLE] = _named("true")
-    censoring_model: Annotated[CensoringModel, _one_of("censoring model", CENSORING_MODELS), _AS_TABLE] = _named("true")
+    law: Annotated[Law, _one_of("law", lambda _: "weibull"), _AS_TABLE] = _USUAL
+    censoring: Annotated[Mechanism, _one_of("censoring mechanism", _usual_censoring), _AS_TABLE] = _USUAL
+    rate: float | None = Field(default=None, ge=0, le=0.99, strict=True)
+    model: Annotated[Model, _one_of("model", _usual_model), _AS_TABLE] = _USUAL
+    censoring_model: Annotated[CensoringModel, _one_of("censoring model", _usual_censoring_model), _AS_TABLE] = _USUAL
     n_train: Rows = 500
     n_calibration: Rows = 1000
     n_test: Rows = 200
-    round_censoring: bool = Field(False, strict=True)
-    late_entry: float = Field(0.0, ge=0, le=0.9, strict=True)
-    entry_tau: float = Field(0.0, ge=-0.95, le=0.95, strict=True)
-    competing: float = Field(0.0, ge=0, le=0.9, strict=True)
+    round_censoring: bool = Field(default=False, strict=True)
+    late_entry: float = Field(default=0.0, ge=0, le=0.9, strict=True)
+    entry_tau: float = Field(default=0.0, ge=-0.95, le=0.95, strict=True)
+    competing: float = Field(default=0.0, ge=0, le=0.9, strict=True)
 
     @property
     def columns(self) -> int:
         """The number of covariates."""
         return (self.n_covariates or len(self.law.covariates)) + self.added_columns
+
+    @property
+    def sources(self) -> list[Source]:
+        """Of the parts that are the user's own."""
+        return [part.source for part in (self.law, self.censoring, self.model, self.censoring_model) if part.source]
 
     @property
     def extras(self) -> tuple[str, ...]:
@@ -93,11 +116,11 @@ class ScenarioSpec(Variations):
             )
         return self
 
-    @model_validator(mode="before")
-    @classmethod
-    def _default_to_published_censoring(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
-        law = given.get("law")
-        name = law.get("name") if isinstance(law, Mapping) else law
-        return {"censoring": "published", **given} if issubclass(LAWS.get(str(name), Law), PublishedLaw) else given
+    @model_validator(mode="after")
+    def _check_censoring_model(self) -> Self:
+        if self.censoring_model.needs_truth and not self.censoring.has_truth:
+            raise InputError(
+                f"The censoring model {self.censoring_model.name!r} needs the true P(C > t | x). Give "
+                f'{self.censoring.name!r} a method curves(X), or choose a fitted model, such as "cox".'
+            )
+        return self

@@ -108,6 +108,14 @@ class LogTimeLaw(KnownLaw):
         return self.family(location, self.scale(X) * spread)
 
 
+def randomised_rank(curves: Curves, time: Floats, rng: np.random.Generator) -> Floats:
+    """S(T), spread evenly over the jump where T has an atom, so that it is uniform if T follows the curves."""
+    times = time.reshape(-1, 1)
+    after = np.where(np.isinf(times), 0.0, curves.evaluate(times))
+    before = curves.evaluate(np.where(np.isinf(times), times, np.nextafter(times, -1.0)))
+    return (after + rng.random(times.shape) * (before - after))[:, 0]
+
+
 def numbered(count: int, stem: str = "x") -> list[str]:
     return [f"{stem}{number}" for number in range(1, count + 1)]
 

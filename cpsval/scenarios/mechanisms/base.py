@@ -62,6 +62,11 @@ class Mechanism(Component):
 
     default_rate: ClassVar[float | None] = 0.5  # None leaves the times as `unit` draws them
 
+    @property
+    def has_truth(self) -> bool:
+        """Whether P(C > t | x) is known."""
+        return True
+
     @abstractmethod
     def unit(self, pilot: Pilot) -> Censoring:
         """The mechanism before it is stretched."""

@@ -7,7 +7,7 @@ from pydantic import Field
 from scipy.special import log_ndtr, ndtri
 
 from cpsval.kernels.types import Floats
-from cpsval.scenarios.laws.base import KnownLaw
+from cpsval.scenarios.laws.base import KnownLaw, randomised_rank
 from cpsval.scenarios.mechanisms.base import Censoring, Mechanism
 from cpsval.scenarios.mechanisms.independent import UNIT_EXPONENTIAL, Exponential
 from cpsval.scenarios.pilot import Pilot
@@ -32,13 +32,9 @@ class Copula(Mechanism):
 
 
 def rank_of(law: KnownLaw, X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
-    """S(T | X), spread evenly over the jump where T has an atom, so that it is uniform."""
-    truth, times = law.truth(X), time.reshape(-1, 1)
-    rank = truth.evaluate(times)
-    if "continuous_times" not in law.time_facts():
-        rank[np.isinf(times)] = 0.0
-        before = truth.evaluate(np.where(np.isinf(times), times, np.nextafter(times, -1.0)))
-        rank += rng.random(rank.shape) * (before - rank)
+    """S(T | X), uniform and strictly between 0 and 1."""
+    truth, continuous = law.truth(X), "continuous_times" in law.time_facts()
+    rank = truth.evaluate(time.reshape(-1, 1)) if continuous else randomised_rank(truth, time, rng)
     return np.clip(rank, _EDGE, 1 - _EDGE).reshape(time.shape)
 
 

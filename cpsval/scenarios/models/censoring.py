@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -17,6 +18,8 @@ from cpsval.scenarios.models.trees import Forest, Memoriser
 
 
 class CensoringModel(Component):
+    needs_truth: ClassVar[bool] = False  # the mechanism's own P(C > t | x)
+
     def is_true(self) -> bool:
         return False
 
@@ -28,6 +31,7 @@ class TrueCensoring(CensoringModel):
     """The true law of C given X."""
 
     name = "true"
+    needs_truth = True
 
     def is_true(self) -> bool:
         return True
@@ -40,6 +44,7 @@ class OptimisticCensoring(CensoringModel):
     """The true law with log C too high by shift, so that it expects too little censoring."""
 
     name = "optimistic"
+    needs_truth = True
 
     shift: float = Field(1.0, gt=0, le=10)
 
@@ -80,7 +85,7 @@ class ForestCensoring(CensoringModel):
     name = "forest"
 
     def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
-        return Forest().grow(_swapped(train), rng).curves
+        return Forest().grow(swapped(train), rng).curves
 
 
 class MemoriserCensoring(CensoringModel):
@@ -89,9 +94,9 @@ class MemoriserCensoring(CensoringModel):
     name = "memoriser"
 
     def fit(self, censoring: Censoring, train: Sample, rng: np.random.Generator) -> Callable[[Floats], Curves]:
-        return Memoriser().grow(_swapped(train), rng).curves
+        return Memoriser().grow(swapped(train), rng).curves
 
 
-def _swapped(train: Sample) -> Sample:
-    swapped = train.outcomes.censoring()
-    return Sample(train.X, np.maximum(swapped.time, 0.0), swapped.event)
+def swapped(train: Sample) -> Sample:
+    outcomes = train.outcomes.censoring()
+    return Sample(train.X, np.maximum(outcomes.time, 0.0), outcomes.event)

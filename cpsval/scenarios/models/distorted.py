@@ -31,9 +31,11 @@ class Distorted(Model):
     def facts(self, pilot: Pilot) -> frozenset[str]:
         law = self._law(pilot)
         self.location(pilot)  # refuses a bad option now, and not at the first fit
+        # A user's law need not have one shape of noise for everyone.
+        alike = self.shares_error(law) and "tied_times" not in law.time_facts() and law.original.source is None
         holds = {
             "true_model": self.is_true(),
-            "shared_model_error": self.is_true() or (self.shares_error(law) and "tied_times" not in law.time_facts()),
+            "shared_model_error": self.is_true() or alike,
             "smooth_model": "continuous_times" in law.time_facts(),
         }
         return frozenset(fact for fact in holds if holds[fact])
