@@ -35,7 +35,7 @@ _KINDS = {
 
 
 def choose(kind: str, value: Any, folder: Path) -> Component:
-    """`value` is a built-in name, `file.py:Name`, `module:Name` or an object, or a table of one as `name` and options."""
+    """From a built-in name, `file.py:Name`, `module:Name` or an object, or a table of one as `name` and options."""
     known = _KINDS[kind].built_in
     options = dict(value) if isinstance(value, Mapping) else {"name": value}
     name = options.pop("name", None)

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Floats
 from cpsval.scenarios.entry import Entry
 from cpsval.scenarios.mechanisms.base import Censoring, Mechanism
 from cpsval.scenarios.mechanisms.independent import NoCensoring
@@ -29,7 +28,6 @@ class FollowUp:
     censoring: Censoring
     entry: Entry | None
     censored: Share  # of the rows that are seen
-    censoring_time: Floats  # of the pilot's subjects
 
     @classmethod
     def of(cls, spec: ScenarioSpec, pilot: Pilot) -> Self:
@@ -55,7 +53,7 @@ class FollowUp:
         censoring, step = mechanism.at_rate(pilot, rate), pilot.law.time_step * spec.round_censoring
         if step:
             censoring = censoring.rounded_down(step)
-        censoring_time = censoring.draw(pilot.X, pilot.time, pilot.censoring_rng())
+        censoring_time = pilot.censor(censoring.draw)
         censored, entry = pilot.time > censoring_time, None
         if spec.late_entry:
             if not censoring.separate:
@@ -65,7 +63,7 @@ class FollowUp:
             censored = censored[entry.draw(pilot.X, pilot.time, np.random.default_rng(4)) < leaving]
         share = float(censored.mean())
         error = float(np.sqrt(share * (1 - share) / len(censored)))
-        return cls(mechanism, censoring, entry, Share(share, error), censoring_time)
+        return cls(mechanism, censoring, entry, Share(share, error))
 
 
 def _check_finite(pilot: Pilot, mechanism: Mechanism, rate: float | None) -> None:

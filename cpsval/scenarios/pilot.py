@@ -34,9 +34,9 @@ class Pilot:
             rows = int(np.clip(_VARIED_CELLS // columns, _ROWS // 16, _ROWS // 2))
         return _draw_pilot(law, rows) if law.original.source else _shared_pilot(law, rows)
 
-    @staticmethod
-    def censoring_rng() -> np.random.Generator:
-        return np.random.default_rng(1)
+    def censor(self, draw: CensoringDraw) -> Floats:
+        """Its subjects' censoring times, always from the same random numbers."""
+        return draw(self.X, self.time, np.random.default_rng(1))
 
     @property
     def finite_times(self) -> Floats:

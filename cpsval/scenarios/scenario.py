@@ -67,15 +67,21 @@ class Scenario:
     def __init__(self, spec: ScenarioSpec, seed: int) -> None:
         self.spec, self._seed = spec, seed
         vet_law(spec.law)
-        self._any_cause = any_cause = Pilot.of(vary(spec.law, spec.variations))
+        self._any_cause = vary(spec.law, spec.variations)
         # To the event of interest, a competing event is a cure.
-        self.law = vary(any_cause.law, Variations(cured=spec.competing))
-        self._pilot = replace(any_cause, law=self.law)
+        self.law = vary(self._any_cause, Variations(cured=spec.competing))
+        any_cause = Pilot.of(self._any_cause)
+        pilot = replace(any_cause, law=self.law)
         self._follow_up = follow_up = FollowUp.of(spec, any_cause)
         self._censoring, self.censored = follow_up.censoring, follow_up.censored
-        self.facts = find_facts(spec, any_cause, self._pilot, follow_up)
-        self.declared_facts = self.facts & declared_facts(spec, self._pilot, follow_up)
+        self.facts = find_facts(spec, any_cause, pilot, follow_up)
+        self.declared_facts = self.facts & declared_facts(spec, pilot, follow_up)
         self.fingerprint = fingerprint(self)
+
+    @property
+    def _pilot(self) -> Pilot:
+        """Not kept: a study may have thousands of scenarios."""
+        return replace(Pilot.of(self._any_cause), law=self.law)
 
     def __repr__(self) -> str:
         parts = self.law.name, self._follow_up.mechanism.name, self.censored.share, self.spec.model.name
@@ -84,7 +90,7 @@ class Scenario:
     @property
     def description(self) -> str:
         spec, follow_up = self.spec, self._follow_up
-        sentences = [self._any_cause.law.describe()]
+        sentences = [self._any_cause.describe()]
         if spec.competing:
             sentences.append(f"{spec.competing:.0%} of events are of a competing cause.")
         if follow_up.entry:
@@ -110,7 +116,7 @@ class Scenario:
         """
 
         def population(count: int) -> tuple[Floats, ...]:
-            X, time = self._any_cause.law.draw((count,), rng)
+            X, time = self._any_cause.draw((count,), rng)
             return X, time, time
 
         age, X, time, _ = self._ages.admit(population, (replicates, rows), rng)
@@ -118,8 +124,8 @@ class Scenario:
 
     @cached_property
     def _ages(self) -> Entry:
-        pilot = self._any_cause
-        leaving = np.minimum(pilot.time, self._follow_up.censoring_time)  # so that the data can speak of most ages
+        pilot = Pilot.of(self._any_cause)
+        leaving = np.minimum(pilot.time, pilot.censor(self.censor))  # so that the data can speak of most ages
         return Entry.losing(0.5, pilot, np.where(leaving > 0, leaving, pilot.time), pilot.law.time_step)
 
     def censor(self, X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
@@ -130,7 +136,7 @@ class Scenario:
         """Samples as they are observed, beside the truth."""
 
         def population(*shape: int) -> tuple[Floats, ...]:
-            X, first = self._any_cause.law.draw(shape, rng)
+            X, first = self._any_cause.draw(shape, rng)
             censoring_time = self.censor(X, first, rng)
             return X, first, np.minimum(first, censoring_time), censoring_time
 
@@ -153,7 +159,7 @@ class Scenario:
 
     def any_cause_truth(self, X: Floats) -> Curves | None:
         """The true chance of no event of any cause by t."""
-        return _truth(self._any_cause.law, X)
+        return _truth(self._any_cause, X)
 
     @cached_property
     def _subgroups(self) -> Subgroups:

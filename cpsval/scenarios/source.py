@@ -55,9 +55,7 @@ class Source:
         if not inspect.isclass(given):
             if (arguments := _arguments(given)) is None:
                 if options:
-                    raise InputError(
-                        f"The {kind} {type(given).__name__!r} is an instance. For options, give its class."
-                    )
+                    raise InputError(f"The {kind} {type(given).__name__!r} is an instance. Options need its class.")
                 return cls(kind, f"{_OBJECT}:{type(given).__name__}", {}, given=deepcopy(given))
             given, options = type(given), arguments | options
         module = sys.modules.get(given.__module__)
@@ -80,11 +78,8 @@ class Source:
         """A fresh instance."""
         with self.blamed("cannot be loaded"):
             target = resolve(self.use, self.text) if self.given is None else self.given
-            return (
-                target(**self.options)
-                if inspect.isclass(target) or inspect.isfunction(target) or self.options
-                else deepcopy(target)
-            )
+            is_factory = inspect.isclass(target) or inspect.isfunction(target)
+            return target(**self.options) if is_factory or self.options else deepcopy(target)
 
     def error(self, fault: str) -> InputError:
         return PartError(f"The {self.kind} {self.name!r} {fault}")

@@ -18,7 +18,7 @@ from cpsval.scenarios.source import Source
 from cpsval.scenarios.variations import Variations
 
 MAX_SAMPLE_ROWS = 1_000_000
-MAX_SAMPLE_CELLS = 20_000_000  # rows × covariates
+MAX_SAMPLE_CELLS = 100_000_000  # rows × covariates
 
 Rows = Annotated[int, Field(ge=1, le=MAX_SAMPLE_ROWS, strict=True)]
 _AS_TABLE = PlainSerializer(Component.to_table)

@@ -31,7 +31,7 @@ def load_study(source: str | Path | Mapping[str, Any], **overrides: Any) -> Stud
         check_choice("study to extend", parent, BUILT_IN)
         table = _built_in(parent) | table
     try:
-        study = Study.model_validate(expand_sweeps(table | overrides))
+        study = Study.model_validate(expand_sweeps(table | overrides), context={"folder": folder})
     except ValidationError as error:
         problems = "\n".join(f"  {_describe(problem)}" for problem in _causes(error)[:10])
         raise InputError(f"{label} is not valid:\n{problems}") from None

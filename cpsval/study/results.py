@@ -137,6 +137,7 @@ class ScenarioInfo(Record):
     name: str
     description: str
     facts: list[str]  # keys of `cpsval.core.assumptions.FACTS`
+    declared_facts: list[str] = []  # those of them that a user's own part declares, and that nothing has checked
     censored: Measured  # the share of censored rows
     n_calibration: int
     n_test: int

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
+from cpsval.core.errors import InputError
 from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Measured, Sharpness, Sweep
 from cpsval.study.spec import MAX_ENTRIES, Entry, StrictModel, Study
 
@@ -28,7 +30,10 @@ def expand_sweeps(table: dict[str, Any]) -> dict[str, Any]:
     expanded = dict(table)
     for key, prefix in (("scenarios", []), ("methods", ["options"])):
         if isinstance(table.get(key), list):
-            expanded[key] = [member for entry in table[key] for member in _members(entry, prefix)]
+            members = (member for entry in table[key] for member in _members(entry, prefix))
+            expanded[key] = list(islice(members, MAX_ENTRIES + 1))
+            if len(expanded[key]) > MAX_ENTRIES:
+                raise InputError(f"The study has more than {MAX_ENTRIES:,} {key}, sweeps included. Split it.")
     return expanded
 
 

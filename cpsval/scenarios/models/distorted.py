@@ -65,7 +65,8 @@ class Optimistic(Distorted):
     shift: float = Field(0.5, ge=0, le=10)
 
     def location(self, pilot: Pilot) -> Callable[[Floats], Floats]:
-        return lambda X: pilot.law.location(X) + self.shift
+        law = pilot.law
+        return lambda X: law.location(X) + self.shift
 
     def is_true(self) -> bool:
         return self.shift == 0
@@ -80,7 +81,8 @@ class Pessimistic(Optimistic):
     name = "pessimistic"
 
     def location(self, pilot: Pilot) -> Callable[[Floats], Floats]:
-        return lambda X: pilot.law.location(X) - self.shift
+        law = pilot.law
+        return lambda X: law.location(X) - self.shift
 
 
 class Overconfident(Distorted):
@@ -109,7 +111,8 @@ class Omits(Distorted):
     shift: float = Field(0.3, ge=-10, le=10)
 
     def location(self, pilot: Pilot) -> Callable[[Floats], Floats]:
-        column = pilot.law.column(self.column)
+        law = pilot.law
+        column = law.column(self.column)
         values = pilot.X[:, column]
         # A mean within the pilot's error of 0 is 0.
         mean = values.mean() * (abs(values.mean()) > 4 * values.std() / np.sqrt(len(values)))
@@ -117,7 +120,7 @@ class Omits(Distorted):
         def location(X: Floats) -> Floats:
             blind = X.copy()
             blind[..., column] = mean
-            return pilot.law.location(blind) + self.shift
+            return law.location(blind) + self.shift
 
         return location
 
@@ -130,7 +133,8 @@ class Exaggerated(Distorted):
     factor: float = Field(1.6, ge=-5, le=5)
 
     def location(self, pilot: Pilot) -> Callable[[Floats], Floats]:
-        return lambda X: self.factor * pilot.law.location(X)
+        law = pilot.law
+        return lambda X: self.factor * law.location(X)
 
     def is_true(self) -> bool:
         return self.factor == 1

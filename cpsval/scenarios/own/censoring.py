@@ -48,7 +48,7 @@ class OwnMechanism(Adapter, Mechanism):
             rows = np.append(first, others)
             X, time = law.own_columns(pilot.X[rows]), pilot.time[rows] / law.time_unit
             ends.append(self._draw(X, time, np.random.default_rng(6))[first])
-        return np.array_equal(*ends)
+        return np.array_equal(ends[0], ends[1])
 
     def _no_curves(self, X: Floats) -> Curves:
         raise self.origin.error("has no curves(X).")

@@ -86,8 +86,7 @@ def _check_repeats(source: Source, first: Floats, second: Floats) -> None:
 def _check_follow(source: Source, curves: Curves, time: Floats, location: Floats) -> None:
     """Ranks are uniform if the times follow the curves: overall, and in each third of the risk. The bound is DKW's."""
     rank = randomised_rank(curves, time, np.random.default_rng(10))
-    for rows in (slice(None), *np.array_split(np.argsort(location, kind="stable"), 3)):
-        ranks = np.sort(rank[rows])
+    for ranks in map(np.sort, (rank, *np.array_split(rank[np.argsort(location, kind="stable")], 3))):
         gap = np.abs(ranks - (np.arange(len(ranks)) + 0.5) / len(ranks)).max()
         if not gap <= np.sqrt(np.log(2 / _FALSE_REFUSALS) / (2 * len(ranks))):
             raise source.error(

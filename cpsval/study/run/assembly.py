@@ -52,6 +52,7 @@ def assemble(
                 name=name,
                 description=scenario.description,
                 facts=sorted(scenario.facts),
+                declared_facts=sorted(scenario.declared_facts),
                 censored=Measured(mean=scenario.censored[0], error=scenario.censored[1]),
                 n_calibration=scenario.spec.n_calibration,
                 n_test=scenario.spec.n_test,
