@@ -31,7 +31,7 @@ def assert_valid(
     spec = with_methods(load_study(study, **overrides), [method if isinstance(method, str) else _address(method)])
     name = spec.methods[0].name
     objects = None if isinstance(method, str) else {name: method}
-    results = run_study(spec, jobs=jobs, time_budget=time_budget, objects=objects)
+    results = run_study(spec, jobs=jobs, time_budget=time_budget, objects=objects, isolate=True)
     if results.exit_status == 0:
         return results
     folder = mkdtemp(prefix="cpsval-")

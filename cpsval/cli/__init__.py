@@ -24,8 +24,8 @@ class _Commands(click.Group):
             status, message = BAD_INPUT, f"Error: {error}"
         except (RunStopped, OSError) as error:
             status, message = INCOMPLETE, f"Stopped: {str(error).rstrip('.')}."
-        except KeyboardInterrupt:
-            status, message = INCOMPLETE, "Interrupted."
+        except KeyboardInterrupt as interruption:
+            status, message = INCOMPLETE, " ".join(["Interrupted.", *getattr(interruption, "__notes__", [])])
         resumable = status == INCOMPLETE and ctx.invoked_subcommand == "validate"
         click.echo(f"{message} Run the same command to go on." if resumable else message, err=True)
         raise SystemExit(status)

@@ -12,7 +12,10 @@ import click
 @click.option("--replicate", type=int, required=True, metavar="N", help="Counted from 0.")
 @click.option("--claim", help="Show this claim only.")
 @click.option("--save", type=Path, metavar="FILE.npz", help="Write the replicate's rows to this new file.")
-def replay(folder: Path, method: str, scenario: str, replicate: int, claim: str | None, save: Path | None) -> None:
+@click.option("--debug", is_flag=True, help="Run the method in this process, so that breakpoint() works in it.")
+def replay(
+    folder: Path, method: str, scenario: str, replicate: int, claim: str | None, save: Path | None, debug: bool
+) -> None:
     """Rerun one replicate of a stored study.
 
     It runs the method's code as it is now, and shows the full traceback if it raises. The exit status is 1 if the
@@ -21,7 +24,8 @@ def replay(folder: Path, method: str, scenario: str, replicate: int, claim: str 
     from cpsval.study import load_results
     from cpsval.study.replay import replay as rerun
 
-    outcome = rerun(load_results(folder), method, scenario, replicate, claim)
+    save = save and save.absolute()
+    outcome = rerun(load_results(folder), method, scenario, replicate, claim, isolate=False if debug else None)
     click.echo("\n".join(outcome.lines))
     if save:
         outcome.save(save)

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from traceback import format_exception
 
 import numpy as np
 
+from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.checks.harness.queries import MissingOutput
 from cpsval.checks.harness.trial import Trial
 from cpsval.core.arrays import check_count
 from cpsval.core.errors import InputError, check_choice
 from cpsval.study.loading import load_study
-from cpsval.study.plan import Plan
+from cpsval.study.plugins.finding import Plugin
 from cpsval.study.results import Results
+from cpsval.study.run.halt import Halt
+from cpsval.study.run.scenario_handle import ScenarioHandle
 from cpsval.study.run.schedule import Schedule
+from cpsval.study.run.session import open_session
 
 
 @dataclass(frozen=True)
@@ -32,30 +37,51 @@ class Replay:
             raise InputError(f"{path} cannot be created: {error.strerror}.") from None
 
 
-def replay(results: Results, method: str, scenario: str, replicate: int, claim: str | None = None) -> Replay:
-    """Draw the replicate again, and put it to the method's code as it is now."""
-    study = load_study(results.study)
+def replay(
+    results: Results, method: str, scenario: str, replicate: int, claim: str | None = None, isolate: bool | None = None
+) -> Replay:
+    """Draw the replicate again, and put it to the method's code as it is now. `isolate` is as for `run_study`."""
+    study = load_study(results.study_of(scenario))
     check_choice("method", method, [entry.name for entry in study.methods])
     check_choice("scenario", scenario, [entry.name for entry in study.scenarios])
     check_count("replicate", replicate, 0, study.max_replicates - 1)
     alone = tuple(entry for entry in study.methods if entry.name == method)
-    plan = Plan(study.model_copy(update={"methods": alone, "expect": ()}))
-    claims = {check.claim.name: check.claim for check in plan.checks if check.scenario == scenario}
-    if not claims:
-        raise InputError(f"The study checks nothing of {method!r} in {scenario!r}.")
-    if claim is not None:
-        check_choice("claim", claim, claims)
-    start, size = Schedule.of(plan.scenarios[scenario], study).block_of(replicate)
-    handle, row = plan.handles[scenario], replicate - start
-    batch, candidate = handle.batch(start, size), handle.candidate(method, plan.methods[method].plugin)
-    trial = Trial(candidate, batch, (ask for one in claims.values() for ask in one.asks), only=row)
-    findings = {name: _finding(one, trial, row) for name, one in claims.items() if claim in (None, name)}
+    with open_session(study.model_copy(update={"methods": alone, "expect": ()}), isolate=isolate) as session:
+        plan = session.plan
+        claims = tuple(check.claim.name for check in plan.checks if check.scenario == scenario)
+        if not claims:
+            raise InputError(f"The study checks nothing of {method!r} in {scenario!r}.")
+        start, size = Schedule.of(plan.scenarios[scenario], study).block_of(replicate)
+        handle, row = plan.handles[scenario], replicate - start
+        rerun = partial(_findings, handle, start, size, row, method, plan.methods[method].plugin, claims)
+        try:
+            [findings] = session.map(rerun, [claim])
+        except Halt as halt:
+            findings = {claim or ", ".join(claims): (str(halt), True)}
+    batch = handle.batch(start, size)
     arrays = {"test_X": batch.X[row], "test_true_time": batch.true_time[row]}
     for role, draw in (("train", batch.draw_train(size)), ("calibration", batch.calibration)):
         arrays |= {f"{role}_{key}": array[row] for key, array in vars(draw).items() if array is not None}
     events = arrays["calibration_event"]
     header = f"{method} in {scenario}, replicate {replicate}: {len(events)} calibration rows, {events.sum()} events."
     return Replay([header, *_grouped(findings)], any(wrong for _, wrong in findings.values()), arrays)
+
+
+def _findings(
+    handle: ScenarioHandle,
+    start: int,
+    size: int,
+    row: int,
+    method: str,
+    plugin: Plugin,
+    claims: tuple[str, ...],
+    shown: str | None,
+) -> dict[str, tuple[str, bool]]:
+    if shown is not None:
+        check_choice("claim", shown, claims)
+    asks = (ask for name in claims for ask in CLAIMS[name].asks)
+    trial = Trial(handle.candidate(method, plugin), handle.batch(start, size), asks, only=row)
+    return {name: _finding(CLAIMS[name], trial, row) for name in claims if shown in (None, name)}
 
 
 def _finding(claim: RateClaim | SampleClaim, trial: Trial, row: int) -> tuple[str, bool]:

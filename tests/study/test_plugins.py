@@ -104,7 +104,7 @@ def test_an_error_is_counted_rules_out_holds_and_can_be_replayed(tmp_path):
     assert 0 < check.failures < check.replicates
     assert check.failure.message.startswith("ZeroDivisionError: <too early> (helpers.py, line")
     assert f"--replicate {check.failure.replicate}" in problems(results, "out")[0]
-    reruns = [replay(results, Fragile.__name__, "small", at) for at in range(40)]
+    reruns = [replay(results, Fragile.__name__, "small", at, isolate=False) for at in range(40)]
     assert [rerun.went_wrong for rerun in reruns] == [rerun.arrays["calibration_time"].min() < 0.02 for rerun in reruns]
     assert sum(rerun.went_wrong for rerun in reruns[: check.replicates]) == check.failures
     assert "Traceback" in "".join(reruns[check.failure.replicate].lines)
@@ -137,7 +137,7 @@ class Unlucky(OrderStatistic):
 def test_a_random_failure_replays_although_other_questions_were_asked():
     results = run_study(study([f"{__file__}:Unlucky"], claims=["lower_bound_coverage"], min_replicates=64))
     [check] = results.checks
-    wrong = [at for at in range(check.replicates) if replay(results, "Unlucky", "small", at).went_wrong]
+    wrong = [at for at in range(check.replicates) if replay(results, "Unlucky", "small", at, isolate=False).went_wrong]
     assert (len(wrong), wrong[0]) == (check.failures, check.failure.replicate)
 
 

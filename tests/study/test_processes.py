@@ -10,9 +10,8 @@ from contextlib import ExitStack
 import pytest
 
 from cpsval import InputError
-from cpsval.core.errors import RunStopped
 from cpsval.study import load_results, load_study, run_study
-from cpsval.study.run import backends
+from cpsval.study.run import cluster
 from tests.study.helpers import study
 
 STUDY = """
@@ -65,15 +64,6 @@ def test_the_same_command_goes_on_after_a_kill(slow_study, tmp_path, how):
     assert load_results(tmp_path).checks == checks
 
 
-def test_a_method_that_kills_its_worker_stops_the_run_with_a_reason(tmp_path):
-    crash = (
-        f"import os\nclass Mine:\n def fit(self, *_, rng):\n  1 / 0 if os.getpid() == {os.getpid()} else os._exit(1)"
-    )
-    (tmp_path / "mine.py").write_text(crash)
-    with pytest.raises(RunStopped, match="worker process died"):
-        run_study(study([f"{tmp_path / 'mine.py'}:Mine"]), jobs=2)
-
-
 def test_a_cluster_gives_the_same_checks_although_a_worker_is_killed(slow_study, tmp_path, monkeypatch):
     pytest.importorskip("distributed")
     (path, checks), address = slow_study, free_address()
@@ -90,7 +80,7 @@ def test_a_cluster_gives_the_same_checks_although_a_worker_is_killed(slow_study,
 
         dask("scheduler", "--host", address)
         with monkeypatch.context() as patch:
-            patch.setattr(backends, "_FIRST_WORKER_SECONDS", 0.2)
+            patch.setattr(cluster, "_FIRST_WORKER_SECONDS", 0.2)
             with pytest.raises(InputError, match="has no workers"):
                 run_study(load_study(path), scheduler=address)
         workers = [dask("worker", address, "--host", "127.0.0.1", "--nthreads", "2", "--no-nanny") for _ in range(2)]
@@ -104,13 +94,17 @@ def test_a_cluster_gives_the_same_checks_although_a_worker_is_killed(slow_study,
             results = run_study(load_study(path), scheduler=address, on_progress=sabotage)
         finally:
             (path.parent / "mine.py").write_text(SLOW)
+        (tmp_path / "exits.py").write_text("import os\nclass Exits:\n def fit(self, *_, rng): os._exit(0)")
+        crashed = run_study(study([f"{tmp_path / 'exits.py'}:Exits"]), scheduler=address)
+        assert workers[1].poll() is None
+    assert "Exits ended its process with exit code 0 in fit, in replicate 0 of small" in crashed.halted
     assert results.checks == checks
     assert results.provenance["workers"] == 4
 
 
 def test_an_unreachable_scheduler_is_bad_input(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(backends, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
     with pytest.raises(InputError, match="No Dask scheduler answers"):
         run_study(study(), scheduler=free_address())
 

@@ -54,10 +54,10 @@ def test_every_method_sees_the_same_draws():
 def test_an_interrupted_run_goes_on_without_repeating_its_blocks(two_scenarios, serial, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run_study(two_scenarios, out=tmp_path, on_progress=interrupt_after(40))
-    from cpsval.study.run import backends
+    from cpsval.study.run import session
 
-    starts, run_task = [], backends.run_task
-    monkeypatch.setattr(backends, "run_task", lambda task: starts.append(task.start) or run_task(task))
+    starts, run_task = [], session.run_task
+    monkeypatch.setattr(session, "run_task", lambda task: starts.append(task.start) or run_task(task))
     assert run_study(two_scenarios, out=tmp_path).checks == serial.checks == load_results(tmp_path).checks
     assert min(starts) >= 20
     assert not (tmp_path / STORE_NAME).exists()
@@ -67,7 +67,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(two_scenarios, serial, tmp_
     put = BlockStore.put
 
     def put_on_a_small_disk(self, *block):
-        self._connection.execute("PRAGMA max_page_count = 6")
+        self._connection.execute("PRAGMA max_page_count = 40")
         put(self, *block)
 
     with monkeypatch.context() as patch:

@@ -1,6 +1,7 @@
 """Finding a method: by built-in name, `file.py:Name`, `module:Name` or entry point."""
 
 import inspect
+import traceback
 from copy import deepcopy
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -11,6 +12,7 @@ from typing import Any, Self
 from cpsval.core.errors import InputError, unknown_name
 from cpsval.core.user_code import describe_error, resolve
 from cpsval.methods.registry import method_class, method_names
+from cpsval.study.plugins.parcel import Parcel
 
 ENTRY_POINT_GROUP = "cpsval.methods"
 
@@ -43,7 +45,7 @@ class Plugin:
             is_instance = hasattr(target, "fit") and not inspect.isclass(target)
             method = deepcopy(target) if is_instance and not self.options else target(**self.options)
         except (Exception, SystemExit) as error:
-            cause = error if isinstance(error, InputError) else describe_error(error)
+            cause = error if isinstance(error, InputError) else describe_error(error) + _own_traceback(error)
             raise InputError(f"The method {self.use!r} cannot be loaded. {cause}") from error
         try:
             inspect.signature(method.fit).bind(None, None, rng=None)
@@ -54,19 +56,15 @@ class Plugin:
         return method
 
     def digest(self) -> str:
-        """Of the code that defines the method, so that a resumed run notices an edit."""
-        if self.text is not None:
-            return sha256(self.text.encode()).hexdigest()[:12]
-        target = self._target()
-        path = getattr(inspect.getmodule(target), "__file__", None)
-        return sha256(Path(path).read_bytes()).hexdigest()[:12] if path else "unknown"
+        """Of its file. Workers report on the modules that they import: see `loaded_code`."""
+        return sha256((self.text or "").encode()).hexdigest()[:12]
 
     def _target(self) -> Any:
         if self.given is not None:
-            return self.given
+            return self.given.open() if isinstance(self.given, Parcel) else self.given
         if self.use in method_names():
             return method_class(self.use)
-        place, colon, name = self.use.rpartition(":")
+        _, colon, name = self.use.rpartition(":")
         if not colon:
             installed = entry_points(group=ENTRY_POINT_GROUP)
             if name not in installed.names:
@@ -80,6 +78,20 @@ def anchored(use: str, folder: Path) -> str:
     """`use`, with a file's path made absolute, so that it can be replayed from anywhere."""
     path = _file_of(use)
     return use if path is None else f"{(folder / path).resolve()}:{use.rpartition(':')[2]}"
+
+
+def _own_traceback(error: BaseException) -> str:
+    """From the point at which cpsval handed over to the method."""
+    package = Path(__file__).parents[2]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if package not in Path(frame.filename).parents and not frame.filename.startswith("<frozen")
+    ]
+    if not frames and not isinstance(error, SyntaxError):
+        return ""
+    lines = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
+    return f"\nTraceback (most recent call last):\n{''.join(lines).rstrip()}"
 
 
 def _file_of(use: str) -> Path | None:

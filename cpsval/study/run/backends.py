@@ -1,86 +1,119 @@
-"""Where tasks run: in this process, in local worker processes, or on a Dask cluster."""
+"""Where functions run: in this process, in local worker processes, or on a Dask cluster."""
 
-import signal
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from queue import LifoQueue
+from threading import Lock
+from typing import Any
+
+import cloudpickle
 
 from cpsval.core.arrays import check_count
-from cpsval.core.errors import InputError, RunStopped
-from cpsval.study.run.task import Task, run_task
+from cpsval.study.plugins.loaded_code import Code, CodeWatch
+from cpsval.study.run.halt import stuck
+from cpsval.study.run.serving import Reply
+from cpsval.study.run.worker import Worker
 
 MAX_JOBS = 1024
-_CONNECT_SECONDS = 5
-_FIRST_WORKER_SECONDS = 30
-_IDLE_SECONDS = 60  # after which the workers of a killed run leave by themselves
-_WORKER_ENVIRONMENT = {
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",  # loky would take a worker's compiled kernels and fitted models for a leak
-}
-_TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
+TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
+_WORTH_A_MENTION = 5  # seconds in one call of a method
 
-Pending = Callable[[], str | None]  # waits for a task's result
+
+@dataclass(frozen=True)
+class Pending:
+    result: Callable[[], Any]  # waits for it
+    cancel: Callable[[], object] = lambda: None
 
 
 @dataclass(frozen=True)
 class Backend:
-    submit: Callable[[Task], Pending]
+    submit: Callable[..., Pending]  # takes a function and its arguments
     workers: int
     ahead: int  # tasks to submit beyond the one that is awaited
+    news: Callable[[], list[Code]]  # the code that workers have loaded since the last call
+
+
+def open_backend(
+    jobs: int | None, scheduler: str | None, isolate: bool, deadline: float
+) -> AbstractContextManager[Backend]:
+    """`jobs=None` uses every core. With `isolate`, nothing runs in this process, or in a Dask worker's own."""
+    if scheduler is not None:
+        from cpsval.study.run.cluster import open_cluster
+
+        return open_cluster(scheduler, isolate, deadline)
+    if jobs == 1 and not isolate:
+        watch = CodeWatch()
+        return nullcontext(Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()]))
+    return _processes(_cores() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS), deadline)
+
+
+def _cores() -> int:
+    from loky import cpu_count  # it heeds affinity and a container's quota
+
+    return cpu_count()
+
+
+class Replies:
+    """Takes workers' replies apart, in any thread."""
+
+    def __init__(self) -> None:
+        self._code: list[Code] = []
+
+    def value(self, reply: Reply) -> Any:
+        if reply.code:
+            self._code.append(reply.code)
+        if reply.error:
+            raise reply.error
+        return reply.value
+
+    def news(self) -> list[Code]:
+        return [self._code.pop() for _ in range(len(self._code))]
 
 
 @contextmanager
-def open_backend(jobs: int | None, scheduler: str | None) -> Iterator[Backend]:
-    """`jobs=None` uses every core."""
-    if scheduler is not None:
-        yield from _cluster(scheduler)
-    elif jobs == 1:
-        yield Backend(lambda task: partial(run_task, task), 1, 0)
-    else:
-        yield from _processes(jobs)
+def _processes(count: int, deadline: float) -> Iterator[Backend]:
+    replies, workers, lock = Replies(), [], Lock()
+    idle: LifoQueue[Worker] = LifoQueue()  # the last one used has the most loaded
+    closed = False
 
+    def start() -> Worker:
+        with lock:
+            if closed:
+                raise CancelledError
+            workers.append(Worker())
+            return workers[-1]
 
-def _processes(jobs: int | None) -> Iterator[Backend]:
-    # Unlike the standard library's pool, loky neither forks a threaded process nor reruns the caller's script.
-    import loky
+    def call(request: bytes) -> Any:
+        worker = idle.get()
+        try:
+            worker = worker if worker.alive else start()
+            return replies.value(worker.call(request, deadline))
+        finally:
+            idle.put(worker)
 
-    workers = loky.cpu_count() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS)
-    leave_ctrl_c_to_parent = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # runs before any slow import
-    pool = loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT, initializer=leave_ctrl_c_to_parent
-    )
+    def submit(function: Callable[..., Any], *arguments: Any) -> Pending:
+        future = threads.submit(call, cloudpickle.dumps((function, arguments)))
+        return Pending(future.result, future.cancel)
+
+    threads = ThreadPoolExecutor(count)
     try:
-        yield Backend(lambda task: pool.submit(run_task, task).result, workers, _TASKS_AHEAD * workers)
-    except BrokenExecutor:
-        raise RunStopped("A worker process died: it was killed, ran out of memory, or a method crashed it.") from None
+        for _ in range(count):
+            idle.put(start())
+        yield Backend(submit, count, TASKS_AHEAD * count, replies.news)
+    except KeyboardInterrupt as interruption:
+        for place in [worker.whereabouts for worker in workers if worker.alive]:
+            if place and time.time() > place.since + _WORTH_A_MENTION:
+                interruption.add_note(f"{stuck(place)}.")
+        raise
     finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _cluster(address: str) -> Iterator[Backend]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            'A scheduler needs the cluster extra. In a clone of cpsval: pip install ".[cluster]"'
-        ) from None
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`. ({error})"
-        ) from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(f"The scheduler at {address} has no workers. Run `dask worker {address}`.") from None
-        workers = sum(client.nthreads().values())
-        try:
-            yield Backend(
-                lambda task: client.submit(run_task, task, pure=False).result, workers, _TASKS_AHEAD * workers
-            )
-        except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
-            raise RunStopped(f"The cluster lost a block: {error}") from None
+        with lock:
+            closed = True
+        for worker in workers:
+            worker.kill()
+        threads.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.close()

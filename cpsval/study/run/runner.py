@@ -1,28 +1,21 @@
 """Running a study in rounds, until every check is decided or out of replicates."""
 
 import time
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import nullcontext
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from cpsval.study.plan import Plan
 from cpsval.study.plugins.contract import contract_breaches
 from cpsval.study.results import Results
 from cpsval.study.run.assembly import assemble
-from cpsval.study.run.backends import Backend, Pending, open_backend
-from cpsval.study.run.observation import Observation
+from cpsval.study.run.halt import Halt
 from cpsval.study.run.scenario_run import ScenarioRun
-from cpsval.study.run.task import Task
+from cpsval.study.run.session import Session, open_session
 from cpsval.study.spec import Study
-from cpsval.study.store.blocks import BlockStore, discard_store, open_store
-from cpsval.study.store.folder import claim_folder
 from cpsval.study.store.results_file import provenance, save_results
 
 
@@ -43,50 +36,95 @@ def run_study(
     time_budget: float | None = None,
     restart: bool = False,
     objects: Mapping[str, Any] | None = None,
+    isolate: bool | None = None,
+    keep: Iterable[Path] = (),
     on_progress: Callable[[Progress], None] | None = None,
     on_results: Callable[[Results, Path], None] | None = None,
 ) -> Results:
-    """Run `study` on `jobs` processes (None: all cores) or on a Dask `scheduler`, for at most `time_budget` seconds.
+    """Run a study until each of its checks is decided.
 
-    With `out`, finished blocks are kept there so that the same call goes on after an interruption, unless `restart`.
-    Then `results.json` is written and `on_results` is called, while the folder is still locked. `objects` gives
-    methods of the study, by name, as Python classes or instances.
+    Parameters
+    ----------
+    study : Study
+        From `load_study`.
+    out : str or Path, optional
+        A folder for `results.json`, which replaces the files of an earlier study there. Finished blocks are kept in
+        it, so the same call goes on after an interruption. It refuses to if the study or any code has changed.
+    jobs : int or None, default 1
+        The number of worker processes; None for all cores. The checks do not depend on it.
+    scheduler : str, optional
+        The address of a Dask scheduler, to run on instead.
+    time_budget : float, optional
+        Seconds, after which the run stops and its results are marked incomplete.
+    restart : bool, default False
+        Whether to discard an unfinished run in `out`.
+    objects : mapping, optional
+        Methods of the study, by name, as Python classes or instances.
+    isolate : bool, optional
+        Whether to use a worker process even with one job, so that a method that exits, crashes or hangs is reported.
+        By default it is used if the study names a method that is neither built in nor among `objects`. Pass False to
+        run a debugger in a method.
+    keep : iterable of Path, optional
+        Files in `out` that must stay, such as the study's own file if an earlier run wrote it.
+    on_progress : callable, optional
+        Called with a `Progress` after each block.
+    on_results : callable, optional
+        Called with the results and `out` while that is still locked, such as `cpsval.report.write_report`.
+
+    Returns
+    -------
+    Results
+        Every check with its verdict, and each method's sharpness.
+
+    Examples
+    --------
+    >>> from cpsval.study import load_study
+    >>> keys = {"methods": ["mondrian_cps"], "scenarios": [{"name": "easy"}], "claims": ["lower_bound_coverage"]}
+    >>> run_study(load_study(keys, tolerance=0.05)).checks[0].verdict
+    'holds'
     """
-    started, folder = time.time(), None if out is None else Path(out)
-    deadline = np.inf if time_budget is None else started + time_budget
-    plan = Plan(study, objects)
-    with claim_folder(folder) if folder else nullcontext():
-        if folder and restart:
-            discard_store(folder)
-        with open_store(folder, _identity(plan)) as store, open_backend(jobs, scheduler) as backend:
-            breaches = _breaches(plan, deadline)
+    started = time.time()
+    with open_session(
+        study,
+        out=out,
+        jobs=jobs,
+        scheduler=scheduler,
+        time_budget=time_budget,
+        restart=restart,
+        objects=objects,
+        isolate=isolate,
+        keep=keep,
+    ) as session:
+        plan, halt = session.plan, None
+        breaches: dict[str, list[str]] = {}
+        scenario_runs = _scenario_runs(plan, skipped=set())
+        try:
+            breaches = _breaches(session)
             scenario_runs = _scenario_runs(plan, skipped={name for name in breaches if breaches[name]})
-            complete = _run_rounds(scenario_runs, backend, store, deadline, on_progress or (lambda _: None))
-        facts = provenance() | {"workers": backend.workers, "seconds": round(time.time() - started, 1)}
-        results = assemble(plan, scenario_runs, breaches, complete, facts)
-        if folder:
-            save_results(results, folder)
+            _run_rounds(scenario_runs, session, on_progress or (lambda _: None))
+        except Halt as stop:
+            halt = stop
+        facts = provenance() | {"workers": session.backend.workers, "seconds": round(time.time() - started, 1)}
+        results = assemble(plan, scenario_runs, breaches, not halt, facts)
+        results = halt.mark(results) if halt else results
+        if session.folder:
+            save_results(results, session.folder)
             if on_results:
-                on_results(results, folder)
-            if complete:
-                discard_store(folder)
+                on_results(results, session.folder)
+        if not halt:
+            session.store.discard()
     return results
 
 
-def _identity(plan: Plan) -> dict[str, Any]:
-    """All that the blocks depend on."""
-    code = {f"the code of {name}": method.plugin.digest() for name, method in plan.methods.items()}
-    versions = {f"the version of {name}": provenance()[name] for name in ("cpsval", "numpy")}
-    return plan.study.model_dump(mode="json", exclude={"description"}) | code | versions
-
-
-def _breaches(plan: Plan, deadline: float) -> dict[str, list[str]]:
+def _breaches(session: Session) -> dict[str, list[str]]:
+    plan = session.plan
     first_scenario = {method.entry.name: entry.name for method, entry in reversed(plan.pairs)}
-    return {
-        name: contract_breaches(name, method.plugin, plan.handles[first_scenario[name]], deadline)
+    calls = {
+        name: (name, method.plugin, plan.handles[first_scenario[name]], session.deadline)
         for name, method in plan.methods.items()
         if not method.plugin.built_in
     }
+    return dict(zip(calls, session.map(lambda call: contract_breaches(*call), calls.values()), strict=True))
 
 
 def _scenario_runs(plan: Plan, skipped: set[str]) -> list[ScenarioRun]:
@@ -100,46 +138,16 @@ def _scenario_runs(plan: Plan, skipped: set[str]) -> list[ScenarioRun]:
     return [ScenarioRun(plan, name, checks[name], profiled[name]) for name in plan.scenarios]
 
 
-def _run_rounds(
-    scenario_runs: list[ScenarioRun],
-    backend: Backend,
-    store: BlockStore,
-    deadline: float,
-    report: Callable[[Progress], None],
-) -> bool:
-    """False if the deadline came first."""
+def _run_rounds(scenario_runs: list[ScenarioRun], session: Session, report: Callable[[Progress], None]) -> None:
     by_name, active = {scenario_run.name: scenario_run for scenario_run in scenario_runs}, scenario_runs
     checks, replicates = sum(len(scenario_run.running_checks) for scenario_run in scenario_runs), 0
     while active := [scenario_run for scenario_run in active if scenario_run.start_round()]:
         settled = checks - sum(scenario_run.open_checks for scenario_run in active)
         # Taking turns lets every scenario advance when time is short.
-        turns = zip_longest(*(scenario_run.tasks(deadline) for scenario_run in active))
-        for task, text in _results_in_order((task for turn in turns for task in turn if task), backend, store):
-            if text is None:
-                return False
-            store.put(task.handle.entry.name, task.start, text)
-            by_name[task.handle.entry.name].add(task, Observation.model_validate_json(text))
+        turns = zip_longest(*(scenario_run.tasks(session.deadline) for scenario_run in active))
+        for task, seen in session.observe(task for turn in turns for task in turn if task):
+            by_name[task.handle.entry.name].add(task, seen)
             replicates += task.size
-            report(
-                Progress(
-                    settled,
-                    checks,
-                    replicates,
-                    sum(scenario_run.seconds_left for scenario_run in active) / backend.workers,
-                )
-            )
+            seconds_left = sum(scenario_run.seconds_left for scenario_run in active) / session.backend.workers
+            report(Progress(settled, checks, replicates, seconds_left))
     report(Progress(checks, checks, replicates, 0.0))
-    return True
-
-
-def _results_in_order(tasks: Iterable[Task], backend: Backend, store: BlockStore) -> Iterator[tuple[Task, str | None]]:
-    """Only a bounded number of tasks is under way, which keeps memory flat."""
-    waiting: deque[tuple[Task, Pending]] = deque()
-    for task in tasks:
-        stored = store.get(task.handle.entry.name, task.start)
-        waiting.append((task, backend.submit(task) if stored is None else partial(str, stored)))
-        if len(waiting) > backend.ahead:
-            oldest, result = waiting.popleft()
-            yield oldest, result()
-    for task, result in waiting:
-        yield task, result()

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from cpsval.checks.harness import whereabouts
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
@@ -45,7 +46,11 @@ class ScenarioHandle:
         # A method may keep state between calls, so threads do not share one.
         prepared = vars(_built(self)[1])
         if name not in prepared:
-            prepared[name] = self._prepare(name, plugin.create())
+            whereabouts.enter(name, whereabouts.LOADING, self.entry.name)
+            method = plugin.create()
+            whereabouts.enter(name, "prepare", self.entry.name)
+            prepared[name] = self._prepare(name, method)
+            whereabouts.leave()
         return Candidate(name, prepared[name], deadline)
 
     def _prepare(self, name: str, method: Any) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cpsval.core.errors import InputError, RunStopped
+from cpsval.study.plugins.loaded_code import Code
 
 STORE_NAME = ".cpsval-blocks.sqlite"
 _DIFFERENCES_SHOWN = 5
@@ -16,6 +17,7 @@ _SCHEMA = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS run (identity TEXT);
+    CREATE TABLE IF NOT EXISTS code (name TEXT, path TEXT, digest TEXT);
     CREATE TABLE IF NOT EXISTS blocks (scenario TEXT, start INTEGER, observation TEXT, PRIMARY KEY (scenario, start));
 """
 
@@ -23,8 +25,12 @@ _SCHEMA = """
 class BlockStore:
     """With no connection it keeps nothing."""
 
-    def __init__(self, connection: sqlite3.Connection | None = None) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection | None = None, folder: Path = Path()) -> None:
+        self._connection, self._folder = connection, folder
+        self.resumed = self._count()  # blocks that an earlier run left
+        self.code: Code = {}  # that made the blocks
+        if connection:
+            self.code = {name: (path, digest) for name, path, digest in connection.execute("SELECT * FROM code")}
 
     def get(self, scenario: str, start: int) -> str | None:
         query = "SELECT observation FROM blocks WHERE scenario = ? AND start = ?"
@@ -35,13 +41,44 @@ class BlockStore:
         if self._connection:
             self._connection.execute("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?)", (scenario, start, observation))
 
+    def note_code(self, loaded: Code) -> None:
+        """Call it before `put`, with the code that the worker had loaded."""
+        if not (loaded and self._connection):
+            return
+        known = self.code
+        self.refuse_changed(
+            [path for name, (path, digest) in loaded.items() if name in known and known[name][1] != digest]
+        )
+        rows = [(name, *file) for name, file in loaded.items() if name not in known]
+        with self._connection:
+            self._connection.execute("BEGIN")
+            self._connection.executemany("INSERT INTO code VALUES (?, ?, ?)", rows)
+        self.code = loaded | known
+
+    def refuse_changed(self, paths: list[str]) -> None:
+        if paths:
+            raise InputError(
+                f"The code behind the unfinished run in {self._folder} has changed: {_first_few(sorted(set(paths)))}. "
+                "Pass --restart to discard that run, choose another --out, or undo the change."
+            )
+
+    def discard(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+            discard_store(self._folder)
+
+    def discard_if_empty(self) -> None:
+        if not self._count():
+            self.discard()
+
+    def _count(self) -> int:
+        return self._connection.execute("SELECT count(*) FROM blocks").fetchone()[0] if self._connection else 0
+
 
 @contextmanager
-def open_store(folder: Path | None, identity: dict[str, Any]) -> Iterator[BlockStore]:
+def open_store(folder: Path, identity: dict[str, Any]) -> Iterator[BlockStore]:
     """The store of the run that `identity` describes. The blocks of any other run are refused, and left as they are."""
-    if folder is None:
-        yield BlockStore()
-        return
     try:
         with closing(sqlite3.connect(folder / STORE_NAME, isolation_level=None)) as connection:
             connection.executescript(_SCHEMA)
@@ -49,7 +86,12 @@ def open_store(folder: Path | None, identity: dict[str, Any]) -> Iterator[BlockS
                 _refuse_other_run(folder, json.loads(connection.execute("SELECT * FROM run").fetchone()[0]), identity)
             else:
                 connection.execute("REPLACE INTO run (rowid, identity) VALUES (1, ?)", (json.dumps(identity),))
-            yield BlockStore(connection)
+                connection.execute("DELETE FROM code")
+            store = BlockStore(connection, folder)
+            try:
+                yield store
+            finally:
+                store.discard_if_empty()
     except sqlite3.OperationalError as error:
         raise RunStopped(f"Blocks cannot be stored in {folder}: {error}.") from None
     except sqlite3.DatabaseError as error:
@@ -67,11 +109,15 @@ def discard_store(folder: Path) -> None:
 
 def _refuse_other_run(folder: Path, stored: Any, identity: Any) -> None:
     if found := list(_differences("", stored, identity)):
-        more = f"; and {len(found) - _DIFFERENCES_SHOWN} more" if len(found) > _DIFFERENCES_SHOWN else ""
         raise InputError(
-            f"{folder} holds an unfinished run of another study: {'; '.join(found[:_DIFFERENCES_SHOWN])}{more}. "
+            f"{folder} holds an unfinished run of another study: {_first_few(found)}. "
             "Choose another --out, finish that run, or pass --restart to discard it."
         )
+
+
+def _first_few(found: list[str]) -> str:
+    more = [f"and {len(found) - _DIFFERENCES_SHOWN} more"] if len(found) > _DIFFERENCES_SHOWN else []
+    return "; ".join(found[:_DIFFERENCES_SHOWN] + more)
 
 
 def _differences(path: str, old: Any, new: Any) -> Iterator[str]:

@@ -1,0 +1,173 @@
+"""All that a run holds open: its workers, its plan, its folder and its stored blocks."""
+
+import logging
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cpsval.checks.harness import whereabouts
+from cpsval.methods.registry import method_names
+from cpsval.study.plan import Plan, declarations_of
+from cpsval.study.plugins.declarations import Declarations
+from cpsval.study.plugins.finding import Plugin
+from cpsval.study.plugins.loaded_code import changed_files
+from cpsval.study.plugins.parcel import Parcel, fingerprint
+from cpsval.study.run.backends import Backend, Pending, open_backend
+from cpsval.study.run.halt import Halt
+from cpsval.study.run.observation import Observation
+from cpsval.study.run.task import Task, run_task
+from cpsval.study.spec import Study
+from cpsval.study.store.blocks import BlockStore, discard_store, open_store
+from cpsval.study.store.folder import claim_folder
+from cpsval.study.store.results_file import provenance
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+class _Unread:
+    """It could not be loaded."""
+
+
+@dataclass
+class Session:
+    """`observe` and `map` run methods' code where it can do no harm, and raise `Halt` if the run must end."""
+
+    backend: Backend
+    deadline: float
+    folder: Path | None
+    plan: Plan = field(init=False)
+    store: BlockStore = field(default_factory=BlockStore)
+    _halt: Halt | None = None  # from loading a method, kept until there is a plan to report on
+
+    def observe(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Observation]]:
+        """Each task's block, in order: from the store if it is there."""
+
+        def begin(task: Task) -> Pending:
+            stored = self.store.get(_key(task), task.start) if self.store.resumed else None
+            return self.backend.submit(run_task, task) if stored is None else Pending(partial(str, stored))
+
+        for task, text in self._in_order(begin, tasks):
+            if text is None:
+                raise Halt.out_of_time()
+            if self.folder:
+                self.store.put(_key(task), task.start, text)
+            yield task, Observation.model_validate_json(text)
+
+    def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        """In order, and not stored."""
+        return (value for _, value in self._in_order(partial(self.backend.submit, function), items))
+
+    def _in_order(self, begin: Callable[[Item], Pending], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
+        """Only a bounded number of items is under way, which keeps memory flat."""
+        if self._halt:
+            raise self._halt
+        waiting: deque[tuple[Item, Pending]] = deque()
+        try:
+            for item in items:
+                waiting.append((item, begin(item)))
+                if len(waiting) > self.backend.ahead:
+                    yield self._finish(*waiting.popleft())
+            while waiting:
+                yield self._finish(*waiting.popleft())
+        finally:
+            for _, pending in waiting:
+                pending.cancel()
+
+    def _finish(self, item: Item, pending: Pending) -> tuple[Item, Any]:
+        value = pending.result()
+        for code in self.backend.news() if self.folder else ():
+            self.store.note_code(code)
+        return item, value
+
+    def _declare(self, name: str, plugin: Plugin) -> Declarations:
+        if plugin.built_in:
+            return declarations_of(name, plugin)
+        if not self._halt:
+            try:
+                return self.backend.submit(_load, name, plugin).result()
+            except Halt as halt:
+                self._halt = halt
+        return Declarations.of(_Unread())
+
+
+@contextmanager
+def open_session(
+    study: Study,
+    *,
+    out: str | Path | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    time_budget: float | None = None,
+    restart: bool = False,
+    objects: Mapping[str, Any] | None = None,
+    isolate: bool | None = None,
+    keep: Iterable[Path] = (),
+    identity: Mapping[str, Any] | None = None,
+) -> Iterator[Session]:
+    """See `run_study`. `identity` holds whatever the blocks depend on, beyond the study and the code.
+
+    Once the run is complete and its results are saved, `session.store.discard()` removes its blocks.
+    """
+    deadline = float("inf") if time_budget is None else time.time() + time_budget
+    folder, objects = None if out is None else Path(out).absolute(), objects or {}
+    if isolate is None:
+        named = any(entry.name not in objects and entry.use not in method_names() for entry in study.methods)
+        isolate = named or (bool(objects) and scheduler is not None)
+    sent = objects
+    if isolate or jobs != 1 or scheduler is not None:
+        sent = {name: Parcel.of(name, given) for name, given in objects.items()}
+    with ExitStack() as held:
+        session = Session(held.enter_context(open_backend(jobs, scheduler, isolate, deadline)), deadline, folder)
+        session.plan = Plan(study, sent, session._declare)
+        if folder:
+            held.enter_context(claim_folder(folder, keep=keep))
+            if restart:
+                discard_store(folder)
+            session.store = held.enter_context(
+                open_store(folder, _identity(session.plan, objects) | dict(identity or {}))
+            )
+            _resume(session)
+        yield session
+
+
+def _resume(session: Session) -> None:
+    if session._halt or not session.store.resumed:
+        return
+    try:
+        # The files are the workers', which may be on other machines.
+        changed = session.backend.submit(changed_files, session.store.code).result()
+    except Halt as halt:
+        session._halt = halt
+        return
+    session.store.refuse_changed(changed)
+    logging.getLogger("cpsval").warning(
+        "Resuming the unfinished run in %s from %s stored blocks.", session.folder, f"{session.store.resumed:,}"
+    )
+
+
+def _load(name: str, plugin: Plugin) -> Declarations:
+    whereabouts.enter(name, whereabouts.LOADING)
+    return declarations_of(name, plugin)
+
+
+def _key(task: Task) -> str:
+    """A block is used again only for the same questions."""
+    asked = [[value for value in vars(job).values() if not isinstance(value, Plugin)] for job in task.assignments]
+    return f"{task.handle.entry.name} {task.size} {zlib.crc32(repr(asked).encode())}"
+
+
+def _identity(plan: Plan, objects: Mapping[str, Any]) -> dict[str, Any]:
+    """All that the blocks depend on, except the files that workers load."""
+    code = {
+        f"the code of {name}": fingerprint(objects[name]) if name in objects else method.plugin.digest()
+        for name, method in plan.methods.items()
+    }
+    versions = {f"the version of {name}": provenance()[name] for name in ("cpsval", "python", "numpy")}
+    return plan.study.model_dump(mode="json", exclude={"description"}) | code | versions

@@ -1,0 +1,104 @@
+"""A worker process, seen from outside. A method may end it, crash it, hang it or change its folder, and harm no more.
+
+A process pool would not do: when one of its workers dies it cannot tell which, and it cannot stop one that hangs.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from tempfile import mkstemp
+from threading import Thread
+from typing import IO, Any
+
+import psutil
+
+from cpsval.checks.harness.whereabouts import BLANK, Whereabouts, read_whereabouts
+from cpsval.study.run.halt import Halt
+from cpsval.study.run.serving import read_message, write_message
+
+LONGEST_CALL = 3600  # seconds for one call of a method, in a run with no time budget
+_GRACE = 1.0  # seconds past the deadline, in which a method that is merely slow can return
+_POLL = 0.1
+_ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# Ctrl-C is left to the parent before any slow import. A fresh interpreter neither inherits threads, as a fork would,
+# nor reruns the caller's script.
+_PROGRAM = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[2:];"
+    "from cpsval.study.run.serving import serve; serve(sys.argv[1])"
+)
+
+
+class Worker:
+    """It takes one request at a time."""
+
+    def __init__(self) -> None:
+        descriptor, name = mkstemp(prefix="cpsval-worker-")
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(BLANK)
+        self._page = Path(name)
+        paths = [str(Path(path).absolute()) for path in [*sys.path, "."]]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-X", "faulthandler", "-c", _PROGRAM, name, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ENVIRONMENT,
+        )
+        self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def whereabouts(self) -> Whereabouts | None:
+        return read_whereabouts(self._page)
+
+    def call(self, request: bytes, deadline: float) -> Any:
+        """What `serving.answer` gives for `request`. If the process dies or overruns, `Halt` says where."""
+        assert self._process.stdin
+        with suppress(OSError):  # a dead process is noticed below
+            write_message(self._process.stdin, request)
+        while True:
+            # A child of the method may hold the pipe open, so its end is not the only sign of death.
+            with suppress(Empty):
+                if reply := self._replies.get(timeout=_POLL):
+                    return pickle.loads(reply)
+            alive, place = self.alive, self.whereabouts
+            if not alive:
+                raise Halt.died(self._process.returncode, place)
+            if time.time() > deadline + _GRACE:
+                self.kill()
+                raise Halt.out_of_time(place)
+            if place and deadline == float("inf") and time.time() > place.since + LONGEST_CALL:
+                self.kill()
+                raise Halt.hung(place)
+
+    def kill(self) -> None:
+        """With any process that a method has started."""
+        children = []
+        with suppress(psutil.Error):
+            children = psutil.Process(self._process.pid).children(recursive=True) if self.alive else []
+        for process in [self._process, *children]:
+            with suppress(psutil.Error):
+                process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        assert self._process.stdin
+        self.kill()
+        with suppress(OSError):
+            self._process.stdin.close()
+        with suppress(OSError):
+            self._page.unlink()
+
+    def _listen(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while reply := read_message(pipe):
+                self._replies.put(reply)
+        self._replies.put(None)

@@ -1,0 +1,156 @@
+"""Methods that exit, crash, hang or wander, each in a real worker process."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+
+import cloudpickle
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from cpsval import InputError
+from cpsval.checks.harness import whereabouts
+from cpsval.cli import main
+from cpsval.study import load_results, run_study
+from cpsval.study.run import worker
+from cpsval.study.run.halt import Halt
+from cpsval.testing import assert_valid
+from tests.study.helpers import LOOSE, SMALL, OrderStatistic, study
+
+STUDY = """
+methods = ["mine.py:Mine"]
+scenarios = [{name = "small", n_calibration = 20, n_test = 20}]
+levels = [0.5]
+tolerance = 0.1
+min_replicates = 64
+"""
+METHOD = """
+import ctypes, os, subprocess, sys, time, numpy as np
+def at(place):
+    if place == {place!r}:
+        {act}
+at("import")
+class Mine:
+    def __init__(self): at("constructor")
+    def prepare(self, setting): at("prepare")
+    def fit(self, train, calibration, *, rng):
+        self.first = calibration.time.min()
+        at("fit")
+        return self
+    def lower_bound(self, X, confidence):
+        if self.first < 0.005: at("a rare bound")
+        return np.full(len(X), self.first * (confidence < 0.95))
+"""
+SEGFAULT = "ctypes.memset(0, 0, 1)"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+
+
+@pytest.fixture
+def cpsval(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study.toml").write_text(STUDY)
+
+    def invoke(line, place=None, act=None):
+        if place:
+            (tmp_path / "mine.py").write_text(METHOD.format(place=place, act=act))
+        return CliRunner().invoke(main, line, catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.mark.parametrize(
+    ("place", "act", "status", "said"),
+    [
+        ("import", "os._exit(0)", 1, "Mine ended its process with exit code 0 in its import or constructor."),
+        ("prepare", "raise KeyboardInterrupt", 1, "exit code 1 in prepare, in replicate 0 of small"),
+        pytest.param("fit", SEGFAULT, 1, "crashed with SIGSEGV in fit, in replicate 0 of small", marks=posix),
+    ],
+)
+def test_a_method_that_ends_its_process_fails_with_a_report(cpsval, tmp_path, place, act, status, said):
+    done = cpsval("validate study.toml --jobs 1 --out out", place, act)
+    assert (done.exit_code, said in done.stdout) == (status, True)
+    assert said in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_rare_exit_is_found_in_the_same_replicate_on_any_number_of_workers_and_replays(cpsval):
+    failures = []
+    for jobs in (1, 2):
+        done = cpsval(f"validate study.toml --jobs {jobs} --out out{jobs}", "a rare bound", "os._exit(0)")
+        assert done.exit_code == 1
+        failures.append(next(check.failure for check in load_results(f"out{jobs}").checks if check.failure))
+    assert failures[0] == failures[1]
+    assert failures[0].replicate > 1
+    command = next(line.strip().removeprefix("cpsval ") for line in done.stdout.splitlines() if "cpsval replay" in line)
+    again = cpsval(command)
+    assert (again.exit_code, failures[0].message in again.stdout) == (1, True)
+
+
+def test_a_hang_is_stopped_with_all_that_it_started(cpsval, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "LONGEST_CALL", 0.5)
+    act = "open('pid', 'w').write(str(subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid)); "
+    monkeypatch.setattr(worker, "read_whereabouts", once_there(tmp_path / "pid", worker.read_whereabouts))
+    done = cpsval("validate study.toml --jobs 1", "fit", act + "time.sleep(60)")
+    assert (done.exit_code, "Mine had been in fit, in replicate 0 of small for" in done.stdout) == (3, True)
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "pid").read_text()))
+        assert child.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([child], timeout=5)[1]
+
+
+def once_there(path, read):
+    """However slow the machine, only the call that is meant to hang is timed."""
+    return lambda page: read(page) if path.exists() and path.read_text() else None
+
+
+def hang():
+    whereabouts.enter("Mine", "fit", "small", 7, 2)
+    time.sleep(60)
+
+
+def test_a_hang_does_not_outlast_the_time_budget():
+    one = worker.Worker()
+    try:
+        assert one.call(cloudpickle.dumps((abs, [-1])), float("inf")).value == 1
+        with pytest.raises(Halt, match=r"time budget ended.* Mine had been in fit, in replicates 7 to 8 of small"):
+            one.call(cloudpickle.dumps((hang, [])), time.time() + 1)
+        assert not one.alive
+    finally:
+        one.close()
+
+
+def test_a_method_may_change_folder_print_and_read(cpsval, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    act = f"os.chdir({str(tmp_path / 'elsewhere')!r}); os.write(1, b'noise'); sys.stdin.read()"
+    assert cpsval("validate study.toml --jobs 1 --out out", "fit", act).exit_code == 0
+    assert (tmp_path / "out" / "report.html").exists()
+    assert not list((tmp_path / "elsewhere").iterdir())
+
+
+def test_an_import_error_shows_its_traceback(cpsval):
+    done = cpsval("validate study.toml --jobs 1", "import", "import not_installed")
+    assert done.exit_code == 2
+    assert all(part in done.stderr for part in ("Traceback", 'mine.py", line 6', "No module named 'not_installed'"))
+    assert "finding.py" not in done.stderr
+
+
+@posix
+def test_a_kill_from_outside_is_not_laid_to_the_method():
+    place = whereabouts.Whereabouts(0.0, 3, 1, "Mine", "small", "fit")
+    halt = Halt.died(-9, place)
+    assert "killed by SIGKILL while Mine was in fit, in replicate 3 of small" in str(halt)
+    assert (halt.crashed, Halt.died(1, None).crashed) == (False, False)
+
+
+def test_assert_valid_survives_a_class_that_was_patched_to_exit(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr(OrderStatistic, "lower_bound", lambda *_: os._exit(0))
+    with pytest.raises(AssertionError, match="exit code 0 in lower_bound, in replicate 0"):
+        assert_valid(OrderStatistic, {"scenarios": [SMALL], **LOOSE})
+
+
+def test_an_object_that_cannot_travel_is_refused():
+    method = OrderStatistic()
+    method.lock = threading.Lock()
+    with pytest.raises(InputError, match="cannot be sent to a worker"):
+        run_study(study(["mine"]), objects={"mine": method}, isolate=True)
