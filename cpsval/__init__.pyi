@@ -1,6 +1,7 @@
 from . import metrics as metrics
 from . import testing as testing
 from .audit.run import audit_cohort as audit_cohort
+from .core.aalen_johansen import aalen_johansen as aalen_johansen
 from .core.curves.base import Curves as Curves
 from .core.curves.grid import SurvivalCurves as SurvivalCurves
 from .core.errors import InputError as InputError

@@ -64,12 +64,12 @@ def as_times(name: str, values: ArrayLike, *, finite: bool = False) -> Floats:
     return times
 
 
-def as_time_of_each(time: ArrayLike, **subjects: Any) -> Floats:
+def as_time_of_each(time: ArrayLike, name: str = "time", *, finite: bool = False, **subjects: Any) -> Floats:
     """One time per subject, from as many or from one for all. `subjects` is the checked argument that holds them."""
-    times = as_times("time", time)
+    times = as_times(name, time, finite=finite)
     if np.ndim(time) == 0:
         return np.repeat(times, _length(*subjects.values()))
-    check_aligned(**subjects, time=time)
+    check_aligned(**subjects, **{name: time})
     return times
 
 

@@ -1,43 +1,71 @@
 """Kaplan–Meier curves of many strata in one table: the engine of `kaplan_meier` and of the Mondrian methods."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from cpsval.core.curves.base import Curves, check_horizon
 from cpsval.core.outcomes import Outcomes
+from cpsval.core.risk_sets import RestartedCurves, RiskSets
 from cpsval.kernels import product_limit as kernels
-from cpsval.kernels.types import Floats, Ints, Keys
+from cpsval.kernels.types import Bools, Floats, Ints, Keys
 
 
 @dataclass(frozen=True)
 class ProductLimit:
-    """The layout is that of `cpsval.kernels.product_limit`. Nothing here checks its input."""
+    """The layout is that of `cpsval.kernels.product_limit`. Nothing here checks its input.
+
+    With late entry or competing events, `keys` are the moments of `counted` and not rows, and with competing events
+    `survival` is one minus the cumulative incidence. A row that leaves no later than it enters is left out.
+    """
 
     keys: Keys
     starts: Ints
     survival: Floats
+    plus_one: bool
+    counted: RiskSets | None = None
 
     @classmethod
     def by_row(cls, outcomes: Outcomes, *, plus_one: bool) -> Self:
         """One stratum for a vector of outcomes, or one for each row of a matrix."""
-        time = outcomes.time
-        keys = kernels.pack(time.reshape(-1), outcomes.event.reshape(-1))
-        keys.reshape(time.shape).sort()
-        starts = np.arange(0, len(keys) + 1, time.shape[-1], dtype=np.int64)
-        return cls(keys, starts, kernels.survival_steps(keys, starts, int(plus_one)))
+        return cls._of(outcomes, _sorted_by_row, plus_one)
 
     @classmethod
     def by_stratum(cls, outcomes: Outcomes, stratum: Ints, n_strata: int, *, plus_one: bool) -> Self:
         """Strata numbered from 0 to `n_strata` − 1. An empty one has S = 1 throughout."""
-        time, event = outcomes.time.reshape(-1), outcomes.event.reshape(-1)
-        keys, starts = kernels.pack_by_stratum(time, event, stratum.reshape(-1), n_strata)
-        crowded = np.flatnonzero(np.diff(starts) > 1)
-        # NumPy's vectorised sort beats Numba's by more than this loop costs.
-        for start, stop in zip(starts[crowded].tolist(), starts[crowded + 1].tolist(), strict=True):
-            keys[start:stop].sort()
-        return cls(keys, starts, kernels.survival_steps(keys, starts, int(plus_one)))
+        return cls._of(outcomes, partial(_sorted_by_stratum, stratum, n_strata), plus_one)
+
+    @classmethod
+    def _of(cls, outcomes: Outcomes, sort: Callable[..., tuple[Keys, Ints]], plus_one: bool) -> Self:
+        if outcomes.entry is None and outcomes.competing is None:
+            keys, starts = sort(outcomes.time, outcomes.event)
+            return cls(keys, starts, kernels.survival_steps(keys, starts, int(plus_one)), plus_one)
+        time, ended, entry, competing = outcomes.time, outcomes.ended, outcomes.entry, outcomes.competing
+        if entry is not None and not (seen := entry < time).all():
+            entry, ended, competing = (
+                np.minimum(entry, time),
+                ended & seen,
+                None if competing is None else competing & seen,
+            )
+        entries = None if entry is None else sort(entry, ended)[0]
+        others = None if competing is None else sort(time, ended, competing)
+        sets = RiskSets.count(*sort(time, ended), plus_one, entries, others)
+        return cls(sets.moments, sets.starts, sets.curves_from_start()[1], plus_one, sets)
+
+    @cached_property
+    def risk_sets(self) -> RiskSets:
+        return self.counted or RiskSets.count(self.keys, self.starts, self.plus_one)
+
+    @property
+    def competing(self) -> bool:
+        return self.counted is not None and self.counted.competing
+
+    @property
+    def strata(self) -> Ints:
+        return np.arange(len(self.starts) - 1)
 
     @property
     def arrays(self) -> tuple[Keys, Ints, Floats]:
@@ -51,18 +79,55 @@ class ProductLimit:
     def curves(self, stratum: Ints) -> "StratumCurves":
         return StratumCurves(self, stratum.reshape(-1))
 
-    def conformal_steps(self, stratum: Ints, time: Floats) -> tuple[Floats, Floats]:
+    def conformal_steps(self, stratum: Ints, time: Floats, survived: Floats | None = None) -> tuple[Floats, Floats]:
         """For +1 curves: the upper p-value at each time, and one minus the lower p-value."""
-        before, after = kernels.conformal_steps(*self.arrays, stratum.reshape(-1), time.reshape(-1))
+        if survived is None and self.counted is None:
+            before, after = kernels.conformal_steps(*self.arrays, stratum.reshape(-1), time.reshape(-1))
+        else:
+            before, after = self.risk_sets.conformal_steps(stratum.reshape(-1), time.reshape(-1), survived)
         return before.reshape(time.shape), after.reshape(time.shape)
 
     def lower_bounds(self, confidences: Floats) -> Floats:
         """For +1 curves: the conformal lower bounds, as (strata, confidences)."""
+        if self.counted:
+            return self.counted.lower_bounds(self.strata, confidences, None)
         return kernels.conformal_lower_bounds(*self.arrays, confidences)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        """As (strata, confidences). They are conformal for +1 curves."""
+        if self.counted and self.plus_one:
+            return self.counted.upper_bounds(self.strata, confidences, None)
+        return self.first_times(1.0 - confidences)
 
     def first_times(self, targets: Floats) -> Floats:
         """The first time at which each curve is at most each target, as (strata, targets)."""
-        return kernels.invert(*self.arrays, np.arange(len(self.starts) - 1), targets[None])
+        return kernels.invert(*self.arrays, self.strata, targets[None])
+
+
+def _sorted_by_row(time: Floats, event: Bools, only: Bools | None = None) -> tuple[Keys, Ints]:
+    if only is None:
+        keys = kernels.pack(time.reshape(-1), event.reshape(-1))
+        keys.reshape(time.shape).sort()
+        return keys, np.arange(0, len(keys) + 1, time.shape[-1], dtype=np.int64)
+    kept = np.flatnonzero(only)
+    starts = kept.searchsorted(np.arange(0, time.size + 1, time.shape[-1]))
+    return _sort_within(kernels.pack(time.take(kept), event.take(kept)), starts)
+
+
+def _sorted_by_stratum(
+    stratum: Ints, n_strata: int, time: Floats, event: Bools, only: Bools | None = None
+) -> tuple[Keys, Ints]:
+    kept = slice(None) if only is None else np.flatnonzero(only)
+    flat = time.reshape(-1)[kept], event.reshape(-1)[kept], stratum.reshape(-1)[kept]
+    return _sort_within(*kernels.pack_by_stratum(*flat, n_strata))
+
+
+def _sort_within(keys: Keys, starts: Ints) -> tuple[Keys, Ints]:
+    crowded = np.flatnonzero(starts[1:] - starts[:-1] > 1)
+    # NumPy's vectorised sort beats Numba's by more than this loop costs.
+    for start, stop in zip(starts[crowded].tolist(), starts[crowded + 1].tolist(), strict=True):
+        keys[start:stop].sort()
+    return keys, starts
 
 
 class StratumCurves(Curves):
@@ -70,6 +135,7 @@ class StratumCurves(Curves):
 
     def __init__(self, table: ProductLimit, stratum: Ints) -> None:
         self.table, self.stratum = table, stratum
+        self.competing = table.competing
 
     @property
     def grid(self) -> Floats:
@@ -93,6 +159,17 @@ class StratumCurves(Curves):
         if len(targets) == 1:
             return self.table.first_times(targets[0]).take(self.stratum, axis=0)
         return kernels.invert(*self.table.arrays, self.stratum, targets)
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        starts = self.table.starts
+        ends = np.where(starts[1:] > starts[:-1], self.table.times[starts[1:] - 1], 0.0)
+        return np.minimum(self.table.first_times(confidences), ends[:, None]).take(self.stratum, axis=0)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        return self.table.upper_bounds(confidences).take(self.stratum, axis=0)
+
+    def restart(self, survived: Floats) -> Curves:
+        return RestartedCurves(self, self.table.risk_sets, self.stratum, survived)
 
     def take(self, rows: Ints | slice) -> "StratumCurves":
         return type(self)(self.table, np.ascontiguousarray(self.stratum[rows]))

@@ -28,10 +28,11 @@ class CurvePredictor:
         return self.curves(X).evaluate(time.reshape(-1, 1)).reshape(time.shape)
 
     def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return self._first_time(X, np.asarray(confidence))
+        return shaped_as_asked(self.curves(X).lower_bounds(np.atleast_1d(confidence)), X, confidence)
 
     def upper_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return self._first_time(X, 1.0 - np.asarray(confidence))
+        return shaped_as_asked(self.curves(X).upper_bounds(np.atleast_1d(confidence)), X, confidence)
 
-    def _first_time(self, X: Floats, target: Floats) -> Floats:
-        return self.curves(X).invert(target.reshape(1, -1)).reshape(X.shape[:-1] + target.shape)
+
+def shaped_as_asked(bounds: Floats, X: Floats, confidence: float | Floats) -> Floats:
+    return bounds.reshape(X.shape[:-1] + np.shape(confidence))

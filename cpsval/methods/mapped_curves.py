@@ -28,7 +28,7 @@ class RecalibratedCurves(Curves):
     """Curves computed on demand from `base`, whose subjects and times they keep."""
 
     def __init__(self, base: Curves) -> None:
-        self.base, self.index = base, base.index
+        self.base, self.index, self.competing = base, base.index, base.competing
 
     @property
     def grid(self) -> Floats:

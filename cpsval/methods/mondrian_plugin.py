@@ -6,14 +6,15 @@ from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian.calibrator import BinCount, Binning, Bins, check_binning, conformal_p_value
+from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
+from cpsval.methods.mondrian.calibrator import MondrianCurves, conformal_p_value
 
 
 class MondrianPredictor(CurvePredictor):
     """A batch of fitted systems behind the plug-in protocol."""
 
     def __init__(self, method: "MondrianMethod", bins: Bins, table: ProductLimit, rng: np.random.Generator) -> None:
-        super().__init__(lambda X: table.curves(bins.assign(method.score(X))))
+        super().__init__(lambda X: MondrianCurves(table, bins.assign(method.score(X)).reshape(-1)))
         self.bins, self.table, self.rng = bins, table, rng
 
     def stratum(self, X: Floats) -> Ints:
@@ -29,10 +30,6 @@ class MondrianPredictor(CurvePredictor):
 
     def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
         return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng)
-
-    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        bounds = self.table.lower_bounds(np.atleast_1d(confidence)).take(self.stratum(X), axis=0)
-        return bounds.reshape(X.shape[:-1] + np.shape(confidence))
 
 
 class MondrianMethod:

@@ -15,7 +15,7 @@ RUNS = st.lists(st.sampled_from([0, 1, 2, 15, 16, 17, 18, 32, 33, 50]), min_size
 def test_runs_of_any_length_give_the_product_limit(lengths, conformal):
     run = np.repeat(np.arange(len(lengths)), lengths)
     time, event = (run // 2).astype(float), run % 2 == 0
-    curve = kaplan_meier(time, event, conformal)
+    curve = kaplan_meier(time, event, conformal=conformal)
     pooled = (np.append(time, 9.0), np.append(event, False)) if conformal else (time, event)
     assert curve.times.tolist() == np.unique(time[event]).tolist()
     assert curve.survival == pytest.approx([naive.survival(*pooled, at) for at in curve.times], abs=1e-15)

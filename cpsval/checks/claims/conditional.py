@@ -9,7 +9,7 @@ from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import Groups, Question
 from cpsval.checks.harness.trial import Trial
 from cpsval.kernels.types import Floats, Ints
-from cpsval.methods.mondrian.calibrator import Bins
+from cpsval.methods.mondrian.bins import Bins
 from cpsval.metrics.slab import worst_slab
 from cpsval.scenarios import Scenario
 

@@ -6,9 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_probabilities, as_times, check_aligned, check_confidence, check_size
+from cpsval.core.arrays import (
+    as_probabilities,
+    as_time_of_each,
+    as_times,
+    check_aligned,
+    check_confidence,
+    check_size,
+    refuse_rows,
+)
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.core.errors import InputError
+from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.types import Floats, Ints
 
 _CELLS_PER_CHUNK = 1 << 22
@@ -20,9 +28,28 @@ class Curves(ABC):
 
     A subclass supplies `evaluate`, `invert`, `take` and the length. Those three check nothing: their matrices are
     C-ordered float64, with one row for all subjects or one row each.
+
+    Attributes
+    ----------
+    index : pandas.Index or None
+        The subjects' labels, if they came with any.
+    supported_until : array of shape (n,) or None
+        For each subject, the time up to which the data can speak. Lower bounds stop there, upper bounds past it
+        are ∞, and plots are dotted from there on.
+    competing : bool
+        Whether another event can come first. A curve is then one minus the cumulative incidence of the event.
+
+    Examples
+    --------
+    >>> import cpsval
+    >>> curves = cpsval.SurvivalCurves([1, 2, 4], [[0.8, 0.4, 0.0]])
+    >>> curves.survival_at([1, 3]), curves.lower_bound(0.9)
+    (array([[0.8, 0.2]]), array([0.5]))
     """
 
-    index: Any = None  # the subjects' pandas index, if they came with one
+    index: Any = None
+    supported_until: Floats | None = None
+    competing: bool = False
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -38,6 +65,28 @@ class Curves(ABC):
     @abstractmethod
     def take(self, rows: Ints | slice) -> "Curves":
         """The curves of the subjects at these positions."""
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        """Unchecked, as (subjects, confidences). Curves say nothing past their end, so no bound passes it."""
+        return np.minimum(self.invert(confidences[None]), self.follow_up)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        """Unchecked, as (subjects, confidences)."""
+        return self.invert(1.0 - confidences[None])
+
+    def restart(self, survived: Floats) -> "Curves":
+        """`given`, unchecked. Curves that know more than their own values, such as their risk sets, override it."""
+        from cpsval.core.curves.given import RatioCurves
+
+        if self.competing:
+            raise UndefinedError(
+                "These curves allow for competing events, but do not hold the chance of being free of all causes, "
+                "which survival so far needs. Pass it as curves.given(survived, event_free=...), or use Mondrian CPS."
+            )
+        return RatioCurves(self, survived)
+
+    def refuse_unknown(self, times: Floats) -> None:  # noqa: B027
+        """Raise if `evaluate` has only a placeholder for some subject at these times."""
 
     @property
     def grid(self) -> Floats:
@@ -64,12 +113,14 @@ class Curves(ABC):
         """Every subject's survival at every time: (subjects, times)."""
         checked = as_times("times", times)
         check_size("The result", len(self), len(checked))
+        self.refuse_unknown(checked[None])
         return self.evaluate(checked[None])
 
     def survival_at_each(self, time: ArrayLike) -> Floats:
         """Each subject's survival at that subject's own time."""
         checked = as_times("time", time)
         check_aligned(curves=self, time=time)
+        self.refuse_unknown(checked[:, None])
         return self.evaluate(checked[:, None])[:, 0]
 
     def quantile(self, levels: ArrayLike) -> Floats:
@@ -79,12 +130,60 @@ class Curves(ABC):
         return self.invert(1.0 - checked[None])
 
     def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        """The time that each subject reaches with probability `confidence`, by these curves."""
-        return self.invert(np.full((1, 1), check_confidence(confidence)))[:, 0]
+        """The time that each subject reaches with probability `confidence`, by these curves.
+
+        It is never past the end of the curves, nor past `supported_until`.
+        """
+        bound = self.lower_bounds(np.array([check_confidence(confidence)]))[:, 0]
+        return bound if self.supported_until is None else np.minimum(bound, self.supported_until)
 
     def upper_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        """The time by which each subject has had the event with probability `confidence`, or ∞."""
-        return self.quantile(check_confidence(confidence))[:, 0]
+        """The time by which each subject has had the event with probability `confidence`, or ∞.
+
+        It is ∞ where it would be past `supported_until`.
+        """
+        bound = self.upper_bounds(np.array([check_confidence(confidence)]))[:, 0]
+        return bound if self.supported_until is None else np.where(bound > self.supported_until, np.inf, bound)
+
+    def given(self, survived: ArrayLike, *, event_free: ArrayLike | None = None) -> "Curves":
+        """The curves of the same subjects, known to have had no event of any cause up to `survived`.
+
+        Parameters
+        ----------
+        survived : float or array of shape (n,)
+            Each subject's age so far.
+        event_free : array of shape (n,), optional
+            For a model's curves of one minus a cumulative incidence: its chance that each subject is free of all
+            causes at `survived`. Aalen–Johansen and Mondrian curves know their own.
+
+        Returns
+        -------
+        Curves
+            On the original clock, so 1 up to `survived`. Where the curves have ended by then, or give no chance of
+            getting so far, the bounds are `survived` and ∞, and asking for a later probability is an error.
+
+        Examples
+        --------
+        >>> import cpsval
+        >>> curves = cpsval.SurvivalCurves([1, 2, 4], [[0.8, 0.4, 0.0]]).given(2)
+        >>> curves.survival_at([1, 3]), curves.lower_bound(0.9)
+        (array([[1. , 0.5]]), array([2.2]))
+        """
+        from cpsval.core.curves.given import RatioCurves
+
+        age = as_time_of_each(survived, "survived", finite=True, curves=self).copy()
+        if event_free is None:
+            curves = self.restart(age)
+        else:
+            chance = as_probabilities("event_free", event_free)
+            check_aligned(curves=self, event_free=event_free)
+            start, end = self.evaluate(np.column_stack([age, np.full(len(age), np.inf)])).T
+            mend = "It must be at most the curve at `survived`, and at least what the curve falls afterwards."
+            refuse_rows("event_free", chance, (chance > start + 1e-6) | (chance < start - end - 1e-6), mend)
+            curves = RatioCurves(self, age, chance)
+        curves.index = self.index
+        curves.supported_until = None if self.supported_until is None else np.maximum(self.supported_until, age)
+        return curves
 
     def restricted_mean(self, horizon: float) -> Floats:
         """The area under each curve up to `horizon`. The midpoint rule on the knots is exact for steps and lines."""
@@ -100,17 +199,19 @@ class Curves(ABC):
         positions = np.atleast_1d(np.arange(len(self))[rows])
         part = self.take(positions)
         part.index = None if self.index is None else self.index[positions]
+        part.supported_until = None if self.supported_until is None else self.supported_until[positions]
+        part.competing = self.competing
         return part
 
     def to_frame(self, times: ArrayLike | None = None) -> Any:
-        """A pandas frame with a row per subject and a column per time."""
+        """A pandas frame with a row per subject and a column for each of `times`, by default those of `grid`."""
         import pandas as pd
 
         columns = self.grid if times is None else as_times("times", times)
         return pd.DataFrame(self.survival_at(columns), index=self.index, columns=pd.Index(columns, name="time"))
 
     def plot(self, ax: Any = None, *, max_curves: int = 50, **style: Any) -> Any:
-        """Draw the first `max_curves` curves, and return the matplotlib axes."""
+        """Draw the first `max_curves` curves, dotted past `supported_until`, and return the matplotlib axes."""
         import matplotlib.pyplot as plt
 
         axes = plt.subplots()[1] if ax is None else ax
@@ -118,8 +219,14 @@ class Curves(ABC):
         end = min(knots[-1], 1.05 * np.median(shown.quantile(0.98)))  # a far tail would squeeze the rest
         # A point just before each knot shows steps as steps.
         times = np.union1d(np.append(knots, np.nextafter(knots, 0)).clip(max=end), np.linspace(0, end, _FINE_POINTS))
-        axes.plot(times, shown.survival_at(times).T, **style)
-        axes.set(xlabel="Time", ylabel="Survival probability", ylim=(0, 1.02))
+        values = shown.survival_at(times)
+        until = np.full(len(shown), np.inf) if self.supported_until is None else self.supported_until[:max_curves]
+        lines = axes.plot(times, np.where(times <= until[:, None], values, np.nan).T, **style)
+        for line, own, last in zip(lines, values, until, strict=True):
+            if last < end:
+                axes.plot(times[times > last], own[times > last], ":", color=line.get_color(), alpha=line.get_alpha())
+        label = "Probability of not having had the event" if self.competing else "Survival probability"
+        axes.set(xlabel="Time", ylabel=label, ylim=(0, 1.02))
         return axes
 
     def __repr__(self) -> str:

@@ -9,7 +9,8 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats
-from cpsval.methods.mondrian.calibrator import Bins, conformal_p_value
+from cpsval.methods.mondrian.bins import Bins
+from cpsval.methods.mondrian.calibrator import conformal_p_value
 from cpsval.methods.mondrian_plugin import MondrianMethod
 
 _HEAVY = [("heavy_censoring",)]

@@ -7,8 +7,8 @@ import numpy as np
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Tail
 from cpsval.kernels.types import Floats
-from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mondrian.calibrator import Bins
+from cpsval.methods.curve_predictor import shaped_as_asked
+from cpsval.methods.mondrian.bins import Bins
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 
 _SMALL = [("small_calibration", "independent_censoring", "continuous_times")]
@@ -53,7 +53,7 @@ class _ReadsLowerOffCurve(MondrianPredictor):
         return super().p_value(X, time, tail) if tail == "upper" else 1.0 - self.survival_at_each(X, time)
 
     def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return CurvePredictor.lower_bound(self, X, confidence)
+        return shaped_as_asked(self.curves(X).invert(np.atleast_1d(confidence)[None]), X, confidence)
 
 
 class LowerFromUpperCurve(MondrianMethod):

@@ -90,6 +90,10 @@ class QuantileCurves(Curves):
     def invert(self, targets: Floats) -> Floats:
         return np.abs(value_at(self._knots, np.arange(len(self)), targets))
 
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        ends = np.abs(self._knots.min(axis=1, initial=0.0, where=np.isfinite(self._knots)))
+        return np.minimum(self.invert(confidences[None]), ends[:, None])
+
     def take(self, rows: Ints | slice) -> "QuantileCurves":
         return type(self)(np.ascontiguousarray(self._knots[rows]))
 
@@ -132,6 +136,15 @@ class CSDPredictor(CurvePredictor):
     def __init__(self, shifted: Callable[[Floats, Floats], Floats], levels: Floats) -> None:
         super().__init__(lambda X: QuantileCurves.rearranged(shifted(X, levels)))
         self._shifted = shifted
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        bounds = self._first_time(X, np.asarray(confidence))
+        return (
+            np.where(np.isinf(bounds), super().lower_bound(X, confidence), bounds) if bounds.max() == np.inf else bounds
+        )
+
+    def upper_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return self._first_time(X, 1.0 - np.asarray(confidence))
 
     def _first_time(self, X: Floats, target: Floats) -> Floats:
         return self._shifted(X, target.reshape(-1)).reshape(X.shape[:-1] + target.shape)

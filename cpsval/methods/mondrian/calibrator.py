@@ -1,63 +1,21 @@
 """Mondrian conformal predictive systems for censored data (Boström, Linusson and Vesterberg, COPA 2023)."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import (
-    MAX_ROWS,
-    as_time_of_each,
-    as_vector,
-    check_confidence,
-    check_count,
-    index_of,
-)
+from cpsval.core.arrays import as_time_of_each, as_vector, index_of, refuse_rows
 from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import MAX_TIMES, choose_knots
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.core.errors import check_choice, check_fitted
+from cpsval.core.errors import InputError, check_choice, check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import Tail
-from cpsval.kernels.binning import assign_bins
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions
-
-Binning = Literal["exact", "paper"]
-BinCount = int | Literal["auto"]
-
-
-@dataclass(frozen=True)
-class Bins:
-    """Equal-depth bins of one calibration set, or of a batch along the leading axis."""
-
-    thresholds: Floats  # (calibration sets, bins − 1)
-    exact: bool
-
-    @classmethod
-    def of(cls, score: Floats, n_bins: BinCount, binning: Binning) -> Self:
-        rows = score.shape[-1]
-        # Bins grow in number and in size, so that curves converge. Two or more hold enough rows for a 95% bound.
-        count = max(1, round(rows ** (2 / 3) / 10)) if n_bins == "auto" else min(n_bins, rows)
-        earlier = np.arange(1, count)
-        last_ranks = earlier * (rows // count) + np.minimum(earlier, rows % count) - 1
-        ordered = np.sort(score) if count > 1 else score
-        return cls(ordered.reshape(-1, rows).take(last_ranks, axis=1), binning == "exact")
-
-    @property
-    def per_set(self) -> int:
-        return self.thresholds.shape[1] * (2 if self.exact else 1) + 1
-
-    def assign(self, score: Floats) -> Ints:
-        """Each score's stratum, numbered through the batch."""
-        return assign_bins(self.thresholds, score.reshape(len(self.thresholds), -1), self.exact).reshape(score.shape)
-
-    def tabulate(self, score: Floats, outcomes: Outcomes, *, plus_one: bool = True) -> ProductLimit:
-        if self.per_set == 1:
-            return ProductLimit.by_row(outcomes, plus_one=plus_one)
-        n_strata = len(self.thresholds) * self.per_set
-        return ProductLimit.by_stratum(outcomes, self.assign(score), n_strata, plus_one=plus_one)
+from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
 
 
 def conformal_p_value(
@@ -77,35 +35,76 @@ def p_value_of_step(before: Floats, after: Floats, tail: Tail, rng: np.random.Ge
 class MondrianCurves(StratumCurves):
     """+1 curves. They are conservative for late events only, so lower bounds come from the lower p-value."""
 
-    def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        return self.table.lower_bounds(np.array([check_confidence(confidence)]))[self.stratum, 0]
+    @property
+    def grid(self) -> Floats:
+        """The event times and the last time. Of more than 500, that many, evenly spaced in rank."""
+        knots = super().grid
+        return knots[choose_knots(np.ones(len(knots), bool), MAX_TIMES)[0]]
 
-
-def check_binning(n_bins: BinCount, binning: Binning) -> None:
-    if n_bins != "auto":
-        check_count('n_bins, unless "auto",', n_bins, 1, MAX_ROWS)
-    check_choice("binning", binning, ("exact", "paper"))
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        return self.table.lower_bounds(confidences).take(self.stratum, axis=0)
 
 
 class MondrianCPS(Calibrator):
     """Puts subjects into equal-depth bins by a model's score, and fits a +1 Kaplan–Meier curve in each.
 
-    P-values and bounds are valid at every sample size when rows are i.i.d. and censoring is independent of the event
-    time within a bin. `binning="exact"` makes each threshold value a bin of its own, which that promise needs;
-    `"paper"` leaves a threshold in the bin below it.
+    P-values and bounds are valid at every sample size when rows are i.i.d., and censoring and entry are independent of
+    the event time within a bin.
+
+    Parameters
+    ----------
+    n_bins : int or "auto", default "auto"
+        More bins follow the score more closely, and leave fewer rows in each. "auto" takes n^(2/3) / 10.
+    binning : {"exact", "paper"}, default "exact"
+        "exact" makes each threshold value a bin of its own, which the promise needs. "paper" leaves a threshold in
+        the bin below it.
+    random_state : int, Generator or None, default 0
+        Seeds the smoothing of p-values.
+
+    Examples
+    --------
+    >>> time = np.arange(1.0, 100.0)
+    >>> cps = MondrianCPS(n_bins=1).fit(score=np.zeros(99), time=time, event=np.ones(99))
+    >>> cps.lower_bound([0.0], confidence=0.9), cps.lower_bound([0.0], confidence=0.9, survived=50)
+    (array([10.]), array([55.]))
     """
 
     needs_curves, needs_split = False, True
+    takes = ("entry", "competing")
     plugin = "methods.mondrian_plugin:MondrianMethod"
 
     def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact", random_state: Any = 0) -> None:
         check_binning(n_bins, binning)
         self.n_bins, self.binning, self.random_state = n_bins, binning, random_state
 
-    def fit(self, score: ArrayLike, time: ArrayLike, event: ArrayLike) -> Self:
-        """Calibrate on rows that the scoring model has not seen."""
+    def fit(
+        self,
+        score: ArrayLike,
+        time: ArrayLike,
+        event: ArrayLike,
+        entry: ArrayLike | None = None,
+        competing: ArrayLike | None = None,
+    ) -> Self:
+        """Calibrate on rows that the scoring model has not seen.
+
+        Parameters
+        ----------
+        score : array of shape (n,)
+            One prediction a subject, such as a risk or a median. Only its order matters.
+        time, event : array of shape (n,)
+            When each subject left, and whether by the event.
+        entry : array of shape (n,), optional
+            When each subject came under observation, on the same clock.
+        competing : array of shape (n,), optional
+            True where another event ended the row. The event time T is then ∞ where another cause comes first, and
+            a curve is one minus the cumulative incidence.
+
+        Returns
+        -------
+        self
+        """
         scores = as_vector("score", score)
-        self._tabulate(scores, Outcomes.checked(time, event, score=score))
+        self._tabulate(scores, Outcomes.checked(time, event, entry, competing, score=score))
         return self
 
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
@@ -124,30 +123,69 @@ class MondrianCPS(Calibrator):
         check_fitted(self, "table_", "score, time, event")
         return self.bins_.assign(as_vector("score", score))
 
-    def p_value(self, score: ArrayLike, time: ArrayLike, tail: Tail = "upper", smooth: bool = False) -> Floats:
-        """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
+    def p_value(
+        self,
+        score: ArrayLike,
+        time: ArrayLike,
+        tail: Tail = "upper",
+        smooth: bool = False,
+        survived: ArrayLike | None = None,
+    ) -> Floats:
+        """How surprising it would be for each subject's event to come at `time`.
 
-        `time` is one per subject or one for all, and may be ∞. Smoothed p-values are random and exactly uniform.
+        Parameters
+        ----------
+        score : array of shape (n,)
+        time : float or array of shape (n,)
+            It may be ∞.
+        tail : {"upper", "lower"}, default "upper"
+            "upper" is small for a surprisingly late event, and "lower" for a surprisingly early one.
+        smooth : bool, default False
+            Draw at random within the curve's step, which makes p-values exactly uniform. Not with competing events.
+        survived : float or array of shape (n,), optional
+            The age, before `time`, up to which each subject is known to have had no event of any cause.
+
+        Returns
+        -------
+        array of shape (n,)
         """
         check_choice("tail", tail, ("upper", "lower"))
         stratum, times = self.groups(score), as_time_of_each(time, score=score)
-        return conformal_p_value(self.table_, stratum, times, tail, self._rng if smooth else None)
+        if smooth and self.table_.competing:
+            raise InputError("With competing events no smoothing makes p-values uniform. Leave smooth=False.")
+        age = None if survived is None else as_time_of_each(survived, "survived", finite=True, score=score)
+        if age is not None:
+            refuse_rows("time", times, times <= age, "It must be later than survived, on the same clock.")
+        return p_value_of_step(*self.table_.conformal_steps(stratum, times, age), tail, self._rng if smooth else None)
 
-    def predict(self, score: ArrayLike) -> Curves:
-        """Each subject's survival curve: that of its bin."""
+    def predict(self, score: ArrayLike, survived: ArrayLike | None = None) -> Curves:
+        """Each subject's survival curve: that of its bin, started afresh at `survived` if that is given.
+
+        `to_frame()` tabulates them on at most 500 event times, evenly spaced in rank, unless it is given times.
+        """
         stratum = self.groups(score)
         curves = MondrianCurves(self.table_, stratum)
         curves.index = index_of(score)
-        return curves
+        return curves if survived is None else curves.given(survived)
 
-    def lower_bound(self, score: ArrayLike, confidence: float = CONFIDENCE) -> Floats:
-        """A time L with P(T ≥ L) ≥ confidence. It is 0 where the bin is too small."""
-        return self.predict(score).lower_bound(confidence)
+    def lower_bound(
+        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+    ) -> Floats:
+        """A time L with P(T ≥ L) ≥ confidence, among subjects who have had no event by `survived`.
 
-    def upper_bound(self, score: ArrayLike, confidence: float = CONFIDENCE) -> Floats:
-        """A time U with P(T ≤ U) ≥ confidence. It is ∞ where the bin's curve never falls far enough."""
-        return self.predict(score).upper_bound(confidence)
+        It is 0, or `survived`, where too few of the bin are at risk just after that.
+        """
+        return self.predict(score, survived).lower_bound(confidence)
 
-    def restricted_mean(self, score: ArrayLike, horizon: float) -> Floats:
-        """The area under each subject's curve up to `horizon`."""
-        return self.predict(score).restricted_mean(horizon)
+    def upper_bound(
+        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+    ) -> Floats:
+        """A time U with P(T ≤ U) ≥ confidence, among subjects who have had no event by `survived`.
+
+        It is ∞ where the bin's curve never falls far enough, or a competing event is too likely.
+        """
+        return self.predict(score, survived).upper_bound(confidence)
+
+    def restricted_mean(self, score: ArrayLike, horizon: float, survived: ArrayLike | None = None) -> Floats:
+        """The area under each subject's curve from time 0 to `horizon`."""
+        return self.predict(score, survived).restricted_mean(horizon)

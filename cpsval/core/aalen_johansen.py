@@ -1,0 +1,110 @@
+"""The Aalen–Johansen estimator of a cumulative incidence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpsval.core.errors import InputError
+from cpsval.core.outcomes import Outcomes
+from cpsval.core.product_limit import ProductLimit, StratumCurves
+from cpsval.kernels.product_limit import ONE, event_table
+from cpsval.kernels.types import Floats
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class AalenJohansen:
+    """The chance of having had the event, before any competing one, by each time. Made by `aalen_johansen`."""
+
+    table: ProductLimit
+    rows: int
+
+    @cached_property
+    def _steps(self) -> tuple[Floats, Floats]:
+        return event_table(self.table.keys, self.table.survival)
+
+    @property
+    def times(self) -> Floats:
+        """The distinct times of the event."""
+        return self._steps[0]
+
+    @property
+    def incidence(self) -> Floats:
+        """The cumulative incidence at `times`."""
+        return 1.0 - self._steps[1]
+
+    def curves(self, subjects: int = 1) -> StratumCurves:
+        """One minus the incidence, as the prediction for each of `subjects` subjects."""
+        return self.table.curves(np.zeros(subjects, np.int64))
+
+    def incidence_at(self, times: ArrayLike) -> Floats:
+        """The cumulative incidence at each of `times`. It is held flat past the last time."""
+        return 1.0 - self.curves().survival_at(times)[0]
+
+    def event_free_at(self, times: ArrayLike) -> Floats:
+        """The chance of having had no event of any cause by each of `times`."""
+        free = self.table.risk_sets.curves_from_start()[0]
+        any_cause = ProductLimit(self.table.keys & ~ONE, self.table.starts, free, plus_one=False)
+        return any_cause.curves(np.zeros(1, np.int64)).survival_at(times)[0]
+
+    def to_frame(self) -> Any:
+        """A pandas frame of the event times and the incidence at each."""
+        import pandas as pd
+
+        return pd.DataFrame({"time": self.times, "incidence": self.incidence})
+
+    def plot(self, ax: Any = None, **style: Any) -> Any:
+        """Draw the incidence, and return the matplotlib axes."""
+        import matplotlib.pyplot as plt
+
+        axes = plt.subplots()[1] if ax is None else ax
+        times = np.union1d(0.0, self.curves().grid)
+        axes.step(times, self.incidence_at(times), where="post", **style)
+        axes.set(xlabel="Time", ylabel="Cumulative incidence", ylim=(0, None))
+        return axes
+
+    def summary(self) -> str:
+        """How subjects have fared by the last time, in a sentence."""
+        last = self.table.times[-1]
+        had, free = self.incidence_at(last)[0], self.event_free_at(last)[0]
+        return f"By time {last:g}, {had:.1%} have had the event first, and {abs(1 - had - free):.1%} a competing one."
+
+    def __repr__(self) -> str:
+        incidence, last = 1.0 - self.table.survival[-1], self.table.times[-1]
+        return f"<Aalen–Johansen: {self.rows:,} rows, incidence {incidence:.3g} by time {last:g}>"
+
+
+def aalen_johansen(
+    time: ArrayLike, event: ArrayLike, competing: ArrayLike, entry: ArrayLike | None = None
+) -> AalenJohansen:
+    """Estimate the chance of an event where another can come first and rule it out.
+
+    One minus Kaplan–Meier, with competing events as censored, overstates that chance. At a tie, events of every cause
+    come before censorings.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        When each subject left, and whether by the event of interest.
+    competing : array of shape (n,)
+        True where another event ended the row. Rows with neither are censored.
+    entry : array of shape (n,), optional
+        When each subject came under observation, on the same clock. It is at risk just after that.
+
+    Returns
+    -------
+    AalenJohansen
+        With `times`, `incidence`, `incidence_at`, `event_free_at`, `curves`, `to_frame` and `plot`.
+
+    Examples
+    --------
+    >>> status = np.array([2, 1, 0, 1])
+    >>> aalen_johansen([1, 2, 3, 4], status == 1, status == 2).incidence_at([2, 4])
+    array([0.25, 0.75])
+    """
+    if competing is None:
+        raise InputError("competing is None. Mark the rows that another event ended, or use kaplan_meier.")
+    outcomes = Outcomes.checked(time, event, entry, competing)
+    return AalenJohansen(ProductLimit.by_row(outcomes, plus_one=False), len(outcomes))
