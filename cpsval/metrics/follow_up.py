@@ -49,6 +49,17 @@ class FollowUp:
             ending[-1] = at_risk[-1]
         return cls(outcomes, horizon, censoring, order, first, stop, ending, at_risk)
 
+    @classmethod
+    def checked(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
+        """With an event by the horizon, and someone followed to it."""
+        follow_up = cls.of(outcomes, check_horizon(horizon) + 0.0, censoring)
+        if not follow_up.case.any():
+            raise UndefinedError(
+                f"There is no event by the horizon {follow_up.horizon:g}. Give a later one, in the unit of the times."
+            )
+        _ = follow_up.slot_mass  # refuses a horizon past follow-up
+        return follow_up
+
     def __len__(self) -> int:
         return len(self.stop)
 
@@ -148,13 +159,7 @@ def checked_follow_up(
     censoring: Curves | None,
     **aligned: Any,
 ) -> FollowUp:
-    """From a user's arguments, with an event by the horizon and someone followed to it."""
+    """From a user's arguments."""
     outcomes = Outcomes.checked(time, event, entry, competing, **aligned)
     check_censoring(censoring, time, entry)
-    follow_up = FollowUp.of(outcomes, check_horizon(horizon) + 0.0, censoring)
-    if not follow_up.case.any():
-        raise UndefinedError(
-            f"There is no event by the horizon {follow_up.horizon:g}. Give a later one, in the unit of the times."
-        )
-    _ = follow_up.slot_mass  # refuses a horizon past follow-up
-    return follow_up
+    return FollowUp.checked(outcomes, horizon, censoring)

@@ -9,6 +9,7 @@ from simulations.audit_rates.cohorts import as_cohort, simulate, true_curves
 FRAME, RISK = simulate(60)
 IDS, GRID = [f"{row:03}" for row in range(60)], [2.5, 10, 1500]
 SURVIVAL = true_curves(RISK).survival_at(GRID).round(4)
+AT_30 = true_curves(RISK).survival_at([30])[:, 0]
 COHORT = as_cohort(FRAME.assign(id=IDS))
 CURVES = pd.DataFrame(SURVIVAL, columns=["2.5", "10", "1500"]).assign(id=IDS)
 
@@ -46,8 +47,7 @@ def test_saved_forms_give_the_same_curves(read, frame, options):
     curves, notes = read(frame, **options)
     assert curves.grid.tolist() == GRID
     np.testing.assert_array_equal(curves.survival, SURVIVAL)
-    assert ("name no time" in notes[0]) == ("model" in frame)
-    assert "straight lines" in notes[-1]
+    assert any("name no time" in note for note in notes) == ("model" in frame)
 
 
 @pytest.mark.parametrize(
@@ -63,13 +63,24 @@ def test_saved_forms_give_the_same_curves(read, frame, options):
         (CURVES.drop(columns="id"), "has no column 'id'"),
         (named("1", "10", "10.0"), "same time"),
         (named("-1", "10", "20"), "at least 0"),
-        (named("a", "b", "c"), "fewer than two"),
-        (named("0", "1", "2"), "in the unit of the data"),
+        (named("a", "b", "c"), "no column that names a time"),
+        (named("0", "1", "2"), "times are unknown"),
+        (named("V1", "V2", "V3"), "'V1' to 'V3' .*times are unknown"),
+        (named("V2", "V5", "V30"), "times are unknown"),
+        (named("pred_1", "pred_2", "pred_3"), "times are unknown"),
+        (named("year_1", "year_2", "year_3").assign(year_1=1.5), "between 0 and 1"),
+        (CURVES[["id"]].assign(S30=1 - AT_30), "look like risks"),
+        (named("0.1", "1", "2"), "in the unit of the data"),
     ],
 )
 def test_a_fault_is_named(read, frame, message):
     with pytest.raises(InputError, match=message):
         read(frame)
+
+
+def test_curves_may_have_one_time(read):
+    curves = read(CURVES[["id"]].assign(S30=AT_30))[0]
+    assert curves.grid.tolist() == [30]
 
 
 def test_rows_past_the_curves_are_noted():

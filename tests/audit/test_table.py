@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError
-from cpsval.audit.reading import layout as table_layout
+from cpsval.audit.reading import sources
 from cpsval.audit.reading.table import Table
 
 
@@ -37,6 +37,10 @@ def numbers(table, name):
         "sep=;\nCohort;;\n;;\nid;time;note\n007;1,2345E3;a\nNA;2;b\n",
         "id,time,note,,\n007,1234.5,a,,\nNA,2,b,,\n",
         "id,time,note\n007,1234.5,a,\nNA,2,b,\n",
+        "id\ttime\n1\t007\t1234.5\n2\tNA\t2\n",
+        '"id" "time"\n"1" "007" 1234.5\n"2" "NA" 2\n',
+        "id;time;site\n007;1234,5;Zürich\nNA;2;€\n".encode("cp1252"),
+        "id\ttime\r\n007\t1234.5\r\nNA\t2\r\n".encode("utf-16"),
         ",id,time\n0,007,1234.5\n1,NA,2\n",
     ],
 )
@@ -68,8 +72,9 @@ def test_an_ambiguous_mark_is_not_guessed(read, text):
         ("a,b\n1,1.234\n", 1.234),
         ("a;b\n1;1,234\n" + "1;2\n" * 300 + "1;0,5\n", 1.234),
         ("a;b\n1;−2,5\n", -2.5),
+        ("a;b\n1;1,234\n" + "1;2\n" * 300 + "0,5;1\n", 1.234),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_file_can_settle_the_mark(read, text, expected):
     assert numbers(read(text), "b")[0] == expected
@@ -90,8 +95,8 @@ def test_the_file_can_settle_the_mark(read, text, expected):
         ("a,bb\n1,2\n", "Did you mean 'bb'"),
         ("a,b\n\n", "no rows"),
         ("", "no table"),
-        ("a,b\né,2\n".encode("cp1252"), "not UTF-8"),
-        ("a,b\n1,2\n".encode("utf-16"), "not UTF-8"),
+        (b"a,b\n\x00\x81\x00,2\n", "not text"),
+        ("a,b,c\n1,12,5,1\n2,7,5,0\n", "line 2: .*this row has 4"),
     ],
     ids=range(14),
 )
@@ -101,8 +106,34 @@ def test_a_fault_is_named(read, text, message):
 
 
 def test_labels_ignore_case_and_padding(read):
-    codes, values = read("a,b\n1,Male\n2,male \n3,n/a\n4,F\n5,\n").labels(1)
+    codes, values, merged = read("a,b\n1,Male\n2,male \n3,n/a\n4,F\n5,\n").labels(1)
+    assert merged == [["Male", "male "]]
     assert (codes.tolist(), values) == ([0, 0, -1, 1, -1], ["Male", "F"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["AA", "Aa", "aa", "aa "], ["AA", "Aa", "aa"]),
+        (["A/A", "A/a", "a/a"], ["A/A", "A/a", "a/a"]),
+        (["AaBb", "AABB", "aabb"], ["AABB", "AaBb", "aabb"]),
+        (["A", "a"], ["A", "a"]),
+        (["NO", "No", "no", "no", "yes"], ["no", "yes"]),
+        (["m", "M", "M", "F"], ["F", "M"]),
+        (["Aachen", "aachen", "Aachen", "Bonn"], ["Aachen", "Bonn"]),
+        (["None", "Light", "NA"], ["Light", "None"]),
+        (["+", "-", ""], ["+", "-"]),
+        (["1", "None", "-", "2"], ["1", "2"]),
+    ],
+)
+def test_labels_keep_what_tells_values_apart(read, cells, expected):
+    for order in (cells, cells[::-1]):
+        assert sorted(read("a,b\n" + "".join(f"1,{cell}\n" for cell in order)).labels(1).values) == expected
+
+
+def test_a_very_long_line_is_read(read):
+    header = ",".join(f"{column}.123456789012" for column in range(9000))
+    assert len(read(f"{header}\n{header}\n").names) == 9000
 
 
 def test_a_frame_is_a_table():
@@ -117,6 +148,6 @@ def test_other_sources_are_refused(read, tmp_path, monkeypatch):
         Table.of([[1]], "data")
     with pytest.raises(InputError, match="no file"):
         Table.of(tmp_path, "data")
-    monkeypatch.setattr(table_layout, "MAX_FILE_BYTES", 3)
+    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 3)
     with pytest.raises(InputError, match="past the limit"):
         read("a,b\n1,2\n")

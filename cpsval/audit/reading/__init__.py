@@ -1,1 +1,5 @@
-"""A user's files and frames as outcomes, covariates and predictions."""
+"""A user's files and frames as a cohort."""
+
+from cpsval.audit.reading.inputs import read_inputs
+
+__all__ = ["read_inputs"]

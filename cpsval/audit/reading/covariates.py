@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from cpsval.audit.reading import leaks
+from cpsval.audit.reading.dates import coded_as_dates, written_as_dates
+from cpsval.audit.reading.entry import TimeBound
 from cpsval.audit.reading.layout import plain
+from cpsval.audit.reading.numbers import is_number
+from cpsval.audit.reading.order import canonical_order
 from cpsval.audit.reading.table import Table
 from cpsval.audit.results import Column
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Bools, Floats
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Floats, Ints
 from cpsval.wrapping.encoding import RAREST_LEVEL, Coding, encode
 
 MAX_FEATURES = 1_000
 _MOST_LEVELS = 20
 _ID_NAME = re.compile(r".*[a-z]I[Dd]|(?i:(.*[ _.-])?(id|uuid|mrn)|id[ _.-].*|unnamed: \d+|index|row ?names?)")
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?|\d{1,4}[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}\b.*")
+_CONSTANT = "the same for everyone"
+_DATES = "dates, which may lie after the start of follow-up"
+_ENOUGH_ROWS = 50_000  # to find a leak
 
 
 @dataclass(frozen=True)
@@ -34,83 +42,140 @@ class Covariate:
 @dataclass(frozen=True)
 class Covariates:
     used: list[Covariate]
-    X: Floats  # standardised
-    spans: list[slice]  # the columns of X that each used covariate has
+    rows: int
     columns: list[Column]
+    notes: list[str]
 
     @classmethod
     def of(
         cls,
         table: Table,
         columns: list[int],
-        time: Floats,
-        event: Bools,
+        outcomes: Outcomes,
+        time_name: str,
         *,
         excluded: Collection[int],
         kept: Collection[int],
     ) -> Self:
-        usable: dict[int, Covariate] = {}
+        found = {column: _read(table, column, column in kept) for column in columns if column not in excluded}
         reasons = dict.fromkeys(excluded, "left out on request")
-        for column in columns:
-            if column not in excluded:
-                found = _read(table, column, column in kept)
-                if isinstance(found, str):
-                    reasons[column] = found
-                elif column not in kept and (leak := leaks.alone(found.values, found.levels is None, time, event)):
-                    reasons[column] = leak
-                else:
-                    usable[column] = found
-        numeric = {column: found.values for column, found in usable.items() if found.levels is None}
-        _check_width(len(numeric))
-        for column in set(leaks.together(numeric, time, event)).difference(kept):
-            reasons[column] = "leaks the outcome: with other columns, it adds up to the time"
-            del usable[column]
+        reasons |= {column: one for column, one in found.items() if isinstance(one, str)}
+        read = {column: one for column, one in found.items() if isinstance(one, Covariate)}
+        read = dict(sorted(read.items(), key=lambda item: (plain(item[1].name), item[1].name)))
+        _check_width(sum(one.levels is None for one in read.values()) // 2)
+        reasons |= _leaks(read, outcomes, time_name, kept)
+        usable = {column: one for column, one in read.items() if column not in reasons}
         described = [
             _describe(usable[column])
             if column in usable
             else Column(name=table.names[column], used=False, treatment=reasons[column])
             for column in columns
         ]
-        used = sorted(usable.values(), key=lambda covariate: plain(covariate.name))
-        return cls(used, *_matrix(used, len(table)), described)
+        notes = [
+            f"In {table.names[column]!r}, these spellings count as one value: {', '.join(map(repr, spellings))}."
+            for column, one in found.items()
+            if one == _CONSTANT or (column in usable and usable[column].levels is not None)
+            for spellings in table.labels(column).merged
+        ]
+        return cls(list(usable.values()), len(table), described, notes)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, used=[replace(one, values=one.values[rows]) for one in self.used], rows=len(rows))
+
+    @cached_property
+    def X(self) -> Floats:
+        """The standardised features."""
+        return encode(self._codings, [one.values for one in self.used], self.rows)
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """The columns of X that each used covariate has."""
+        return [slice(*span) for span in pairwise(accumulate((one.width for one in self._codings), initial=0))]
+
+    @cached_property
+    def _codings(self) -> list[Coding]:
+        codings = [Coding.fit(one.values, None if one.levels is None else len(one.levels)) for one in self.used]
+        _check_width(sum(coding.width for coding in codings))
+        return codings
+
+
+def _leaks(read: dict[int, Covariate], outcomes: Outcomes, time_name: str, kept: Collection[int]) -> dict[int, str]:
+    """How each column that gives the outcome away does so."""
+    rows: Ints | slice = slice(None)
+    if len(outcomes) > _ENOUGH_ROWS:
+        rows = canonical_order(outcomes, [one.values for one in read.values()])[:: len(outcomes) // _ENOUGH_ROWS + 1]
+    sample, reasons = outcomes[rows], {}
+    bound = TimeBound(sample.time, time_name) if outcomes.entry is None else None
+    for column, one in read.items():
+        if column not in kept:
+            leak = leaks.alone(one.values[rows], one.levels is None, sample)
+            if bound is not None and one.levels is None:
+                leak = bound.review(one.name, one.values[rows], leak)
+            if leak:
+                reasons[column] = leak
+    numeric = {at: one.values[rows] for at, one in read.items() if one.levels is None and at not in reasons}
+    _check_width(len(numeric))
+    adding_up = set(leaks.together(numeric, sample)).difference(kept)
+    return reasons | dict.fromkeys(adding_up, "leaks the outcome: with other columns, it adds up to the time")
 
 
 def _read(table: Table, column: int, kept: bool) -> Covariate | str:
     """The covariate, or why the column is none."""
     name = table.names[column]
     named_id = bool(_ID_NAME.fullmatch(name)) and not kept
+    cells = table.frame[column]
+    if cells.dtype.kind == "M":
+        return _DATES
+    if cells.dtype.kind == "O" and len(cells) > _ENOUGH_ROWS and (verdict := _all_different(cells, named_id)):
+        return verdict
     values, unreadable = (np.full(len(table), np.nan), np.ones(len(table), bool)) if named_id else table.numbers(column)
     if not unreadable.any():
         distinct = np.unique(values[~np.isnan(values)])
         if not len(distinct):
             return "empty"
         if len(distinct) == 1 and np.isnan(values).sum() < RAREST_LEVEL:
-            return "the same for everyone"
-        if not kept and len(distinct) == len(values) and _numbers_rows(values):
+            return _CONSTANT
+        if not kept and coded_as_dates(name, distinct):
+            return _DATES
+        if not kept and len(distinct) == len(values) and _numbers_rows(distinct):
             return "looks like an id or a row number"
         return Covariate(name, values)
-    codes, labels = table.labels(column)
+    codes, labels, _ = table.labels(column)
     if len(labels) > _MOST_LEVELS and unreadable.sum() < np.isfinite(values).sum():
         mend = "The rest of the column is numbers. Correct or empty the cell, or leave the column out with --exclude."
         table.refuse(column, unreadable, mend)
-    if all(_DATE.fullmatch(label) for label in labels[:100]):
-        return "dates, which may lie after the start of follow-up"
+    if written_as_dates(labels):
+        return _DATES
     counts = np.bincount(codes[codes >= 0], minlength=len(labels))
-    frequent = sorted(np.flatnonzero(counts >= RAREST_LEVEL), key=lambda at: (-counts[at], plain(labels[at])))
+    frequent = sorted(
+        np.flatnonzero(counts >= RAREST_LEVEL), key=lambda at: (-counts[at], plain(labels[at]), labels[at])
+    )
     common = frequent[:_MOST_LEVELS]
     if len(table) in counts:
-        return "the same for everyone"
+        return _CONSTANT
     if counts[common].sum() <= counts.sum() / 5:
-        return "looks like an id" if named_id else "free text, or too many different values"
+        return _too_varied(named_id)
     places = np.full(len(labels) + 1, float(len(common)))
     places[common], places[-1] = np.arange(len(common)), np.nan
     return Covariate(name, places[codes], [labels[at] for at in common])
 
 
-def _numbers_rows(values: Floats) -> bool:
-    """Distinct whole numbers that come in order, leave few gaps, or are too long to be measurements."""
-    like_ids = (np.diff(values) > 0).all() or np.ptp(values) < 1.5 * len(values) or values.min() >= 1e6
-    return bool(like_ids and (values % 1 == 0).all())
+def _all_different(cells: Any, named_id: bool) -> str | None:
+    """Spares a long column of ids or notes from being read cell by cell."""
+    sample = [str(cell).strip() for cell in cells.sample(5000, random_state=0).dropna()]
+    if len(set(sample)) < max(4000, 0.95 * len(sample)) or (not named_id and any(map(is_number, sample))):
+        return None
+    return _DATES if written_as_dates(sample) else _too_varied(named_id)
+
+
+def _too_varied(named_id: bool) -> str:
+    return "looks like an id" if named_id else "free text, or too many different values"
+
+
+def _numbers_rows(ordered: Floats) -> bool:
+    """Distinct whole numbers that count in some step and leave few gaps."""
+    steps = np.diff(ordered)
+    return bool((ordered % 1 == 0).all() and steps.mean() < 1.5 * steps.min())
 
 
 def _describe(covariate: Covariate) -> Column:
@@ -119,13 +184,6 @@ def _describe(covariate: Covariate) -> Column:
         rare = (covariate.values == len(covariate.levels)).any()
         treatment = f"categories: {len(covariate.levels)}" + ", and one for all rarer values" * bool(rare)
     return Column(name=covariate.name, used=True, treatment=treatment, missing=int(np.isnan(covariate.values).sum()))
-
-
-def _matrix(used: list[Covariate], rows: int) -> tuple[Floats, list[slice]]:
-    codings = [Coding.fit(one.values, None if one.levels is None else len(one.levels)) for one in used]
-    ends = list(accumulate((coding.width for coding in codings), initial=0))
-    _check_width(ends[-1])
-    return encode(codings, [one.values for one in used], rows), [slice(*span) for span in pairwise(ends)]
 
 
 def _check_width(features: int) -> None:

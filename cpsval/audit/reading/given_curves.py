@@ -1,6 +1,7 @@
 """A user's predictions: a row per subject and a column per time, joined to the cohort by id."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,22 @@ import pandas as pd
 from cpsval.audit.reading.cohort import MIN_EVENTS, Cohort, read_ids
 from cpsval.audit.reading.layout import plain
 from cpsval.audit.reading.numbers import parse
+from cpsval.audit.reading.predictions import runs_backwards
 from cpsval.audit.reading.table import Table
 from cpsval.core.arrays import check_aligned
 from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
+from cpsval.kernels.grid_curves import copy_falling
 from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.metrics.follow_up import FollowUp
 
 # A rise this small is rounding, as in float32 or in the last printed digit.
 _ROUNDING = 1e-6
-_STEEP_FALL = 0.15
 _LAYOUT = 'Curves need a row per subject: save those of lifelines, which has a column each, as sf.T.rename_axis("id").'
 _AROUND_A_NUMBER = re.compile(r"(\D*?)(-?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(\D*)")
+_COLUMN_WORD = re.compile(r"(v|var|col|column|field|unnamed)[ _.:]*|\.\.\.")
+_TIME_WORD = re.compile(r"[=(]|year|month|week|day|hour|(?<![a-z])(y|yrs?|m|mos?|w|wks?|d|h)(?![a-z])")
 
 
 def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
@@ -37,6 +42,13 @@ def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
             f"The curves end at time {end:g}, by when there are only {within} events; the data go on to "
             f"{cohort.outcomes.time.max():g}. Name each column of the curves by its time, in the unit of the data."
         )
+    if cohort.horizon is not None and cohort.horizon > end:
+        raise InputError(f"The horizon {cohort.horizon:g} is past the last time of the curves, {end:g}.")
+    # With one time there is no rise to give risks away.
+    if end <= cohort.outcomes.time.max() and len(curves.grid) == 1:
+        risk = 1 - curves.survival_at([end])[:, 0]
+        if evidence := runs_backwards(FollowUp.checked(cohort.outcomes, end), risk):
+            raise InputError(f"The curves look like risks: read as survival, {evidence}. Give P(T > t), or use --risk.")
     if late.any():
         notes.append(
             f"The curves end at time {end:g}. The {late.sum():,} rows followed for longer are judged to there."
@@ -56,43 +68,55 @@ def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
     if not table.matching([plain(name)]):
         raise InputError(f"{table.source} has no column {name!r} to join the data on. {_LAYOUT}")
     id_column = table.find(name)
-    ids = read_ids(table, id_column)
+    ids = read_ids(table, id_column, "Give one curve for each id.")
     columns, grid = _times(table, [column for column in range(len(table.names)) if column != id_column])
     rows = _join(table, id_column, ids, cohort.ids)
-    survival, lowest = np.empty((len(rows), len(grid))), np.ones(len(rows))
-    for place, column in enumerate(columns):
-        values = table.numbers(column)[0]
-        outside = ~((values >= -_ROUNDING) & (values <= 1 + _ROUNDING))
-        _refuse(table, ids, column, outside, "Give a probability between 0 and 1 at every time.")
-        earlier = table.names[columns[place - 1]]
-        mend = f"It rises from time {earlier}. Give P(T > t), which never rises, and not the risk of the event."
-        _refuse(table, ids, column, values > lowest + _ROUNDING, mend)
-        lowest = values.clip(0.0, lowest)
-        survival[:, place] = lowest[rows]
-    unused = [repr(name) for column, name in enumerate(table.names) if column not in {id_column, *columns}]
+    values = table.matrix(columns)
+    if (
+        grid[0] == 0 < cohort.outcomes.time.min()
+        and np.array_equal(grid, range(len(grid)))
+        and values[:, 0].min() < 0.999
+    ):
+        raise _numbered(table, columns)
+    survival = np.empty((len(rows), len(grid)))
+    row, place = copy_falling(np.ascontiguousarray(values[rows]), _ROUNDING, survival)
+    if row >= 0:
+        _refuse(table, ids, columns, values, place)
+    timed = {id_column, *columns}
+    unused = [repr(name) for column, name in enumerate(table.names) if column not in timed]
     notes = [f"These columns of the curves name no time, and were not used: {', '.join(unused)}."] if unused else []
-    if np.diff(survival.mean(axis=0), prepend=1.0).min() < -_STEEP_FALL:
-        notes.append(
-            f"The curves fall by more than {_STEEP_FALL} between two of their times, and are read as straight lines "
-            "there. A fault may be that of the lines: give more times."
-        )
     return SurvivalCurves.trusted(grid, survival, "linear"), table.notes + notes
 
 
-def _refuse(table: Table, ids: Any, column: int, bad: Bools, mend: str) -> None:
-    if bad.any():
-        table.refuse(column, bad, f"That is the curve of id {ids.iloc[bad.argmax()]!r}. {mend}")
+def _refuse(table: Table, ids: Any, columns: list[int], values: Floats, place: int) -> None:
+    """For a fault at this place among the times."""
+    bad, mend = (
+        ~(np.abs(values[:, place] - 0.5) <= 0.5 + _ROUNDING),
+        "Give a probability between 0 and 1 at every time.",
+    )
+    if not bad.any():
+        bad = values[:, place] > values[:, :place].min(axis=1, initial=1.0) + _ROUNDING
+        earlier = table.names[columns[place - 1]]
+        mend = f"It rises from time {earlier}. Give P(T > t), which never rises, and not the risk of the event."
+    table.refuse(columns[place], bad, f"That is the curve of id {ids.iloc[bad.argmax()]!r}. {mend}")
+
+
+def _numbered(table: Table, columns: list[int]) -> InputError:
+    return InputError(
+        f"{table.source}: the headers {table.names[columns[0]]!r} to {table.names[columns[-1]]!r} look like the "
+        "numbers of the columns, so the times are unknown. Name each column by its time, as in id,30,90 or id,t=1,t=2."
+    )
 
 
 def _times(table: Table, columns: list[int]) -> tuple[list[int], Floats]:
     """The columns that name a time, in order, and those times. All may share words, as in t=30 or 30 days."""
     parts = {column: match for column in columns if (match := _AROUND_A_NUMBER.fullmatch(table.names[column]))}
     forms = [(plain(match[1]), plain(match[3])) for match in parts.values()]
-    usual = max(dict.fromkeys(forms), key=forms.count, default=None)
+    usual = max((counts := Counter(forms)), key=counts.__getitem__, default=("", ""))
     timed = [column for column, form in zip(parts, forms, strict=True) if form == usual]
-    if len(timed) < 2:
+    if not timed:
         raise InputError(
-            f"{table.source} has fewer than two columns that name a time. Give a row per subject, and a header such as "
+            f"{table.source} has no column that names a time. Give a row per subject, and a header such as "
             "id,30,90,365."
         )
 
@@ -106,7 +130,11 @@ def _times(table: Table, columns: list[int]) -> tuple[list[int], Floats]:
     refuse(~np.isfinite(times) | (times < 0), "Name each column by a time of at least 0.")
     refuse(pd.Series(times).duplicated().to_numpy(), "Another column has the same time. Remove one.")
     order = np.argsort(times)
-    return [timed[at] for at in order], times[order]
+    timed, times = [timed[at] for at in order], times[order]
+    counted = times[0] <= 2 and times[0] % 1 == 0 and (np.diff(times) == 1).all()
+    if _COLUMN_WORD.fullmatch("".join(usual)) or (counted and any(usual) and not _TIME_WORD.search(" ".join(usual))):
+        raise _numbered(table, timed)
+    return timed, times
 
 
 def _join(table: Table, id_column: int, ids: Any, wanted: Any) -> Ints:
@@ -120,5 +148,7 @@ def _join(table: Table, id_column: int, ids: Any, wanted: Any) -> Ints:
             f"{table.source} has no curve for id {first!r} ({len(lacking):,} of {len(wanted):,} ids lack one).{hint} "
             "Give a curve for every row of the data."
         )
-    table.refuse(id_column, ~ids.isin(wanted).to_numpy(), "The data have no such id. Give both the same subjects.")
+    table.refuse(
+        id_column, np.bincount(rows, minlength=len(ids)) == 0, "The data have no such id. Give both the same subjects."
+    )
     return rows

@@ -3,20 +3,19 @@
 import csv
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Self
 
 from cpsval.core.errors import InputError
 
-_ENCODING = "utf-8-sig"
-MAX_FILE_BYTES = 4_000_000_000
 # Commas come last: they also stand inside the numbers and words of files that are separated by something else.
 _SEPARATORS = "\t;|,"
-_HEAD_RECORDS = 200
+_HEAD_RECORDS, _HEAD_CELLS = 200, 30_000
+_ROW_NAMES = "row names"
 
 
 def plain(name: object) -> str:
@@ -24,40 +23,38 @@ def plain(name: object) -> str:
     return " ".join(str(name).split()).casefold()
 
 
-def records(path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
+def records(text: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line on which it starts. A quoted cell can span lines."""
-    with path.open(encoding=_ENCODING, newline="") as file:
-        reader, line = csv.reader(file, delimiter=separator, skipinitialspace=True), 1
-        try:
-            for cells in reader:
-                yield line, [cell.strip() for cell in cells]
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(f"{path}, line {line}: {error}. Look for a quotation mark that is not closed.") from None
+    # Under a wrong separator, a whole line is one cell.
+    csv.field_size_limit(2**31 - 1)
+    reader, line = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True), 1
+    for cells in reader:
+        yield line, [cell.strip() for cell in cells]
+        line = reader.line_num + 1
 
 
 @dataclass(frozen=True)
 class Layout:
     path: Path
+    text: bytes = field(repr=False)
     separator: str
     above: int  # records above the header
     head: list[list[str]]  # the header and the first records below it
     titles: list[int]  # the lines above the header that hold something
+    row_names: bool  # in a first column that the header skips, as R writes them
 
     @classmethod
-    def of(cls, path: Path, expected: Collection[str]) -> Self:
+    def of(cls, path: Path, text: bytes, expected: Collection[str]) -> Self:
         """`expected` are plain names, any of which marks the header."""
-        if not path.is_file():
-            raise InputError(f"There is no file {path}.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes. Give a sample of its rows.")
-        heads = {separator: list(islice(records(path, separator), _HEAD_RECORDS)) for separator in _SEPARATORS}
+        heads = {separator: _head(text, separator) for separator in _SEPARATORS}
         separator = max(heads, key=lambda candidate: _usual_width(heads[candidate])[1])
+        if not _usual_width(heads[separator])[1] and text.startswith(b'"'):
+            separator, heads = " ", {" ": _head(text, " ")}  # R's write.table
         head = heads[separator]
         width, agreeing = _usual_width(head)
         if not agreeing:
             raise InputError(
-                f"{path} holds no table. Give UTF-8 text with a header, and commas, semicolons or tabs between columns."
+                f"{path} holds no table. Give text with a header, and commas, semicolons or tabs between columns."
             )
         filled = [sum(map(bool, cells)) for _, cells in head]
         # A title fills few cells. A header may leave one empty, above row names.
@@ -69,7 +66,11 @@ class Layout:
         if not any(filled[above + 1 :]):
             raise InputError(f"{path} has a header but no rows.")
         titles = [line for line, cells in head[:above] if any(cells)]
-        return cls(path, separator, above, [cells for _, cells in head[above:]], titles)
+        header, *rows = [cells for _, cells in head[above:]]
+        row_names = _has_row_names(header, [cells for cells in rows if any(cells)], separator)
+        return cls(
+            path, text, separator, above, [[_ROW_NAMES, *header] if row_names else header, *rows], titles, row_names
+        )
 
     @cached_property
     def width(self) -> int:
@@ -93,19 +94,38 @@ class Layout:
         return InputError(f"{self.path}, line {line}: a quotation mark is not closed in its row. Close or remove it.")
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
-        return islice(records(self.path, self.separator), self.above + 1, None)
+        return islice(records(self.text, self.separator), self.above + 1, None)
 
-    @contextmanager
-    def open_body(self) -> Iterator[TextIO]:
-        """The file, read up to the end of the header."""
-        with self.path.open(encoding=_ENCODING) as file:
-            for _ in range(self.line(0) - 1):
-                file.readline()
-            yield file
+    def open_body(self) -> BytesIO:
+        """The text from the end of the header on."""
+        file = BytesIO(self.text)
+        file.seek(sum(len(line.encode()) for line in islice(_lines(self.text), self.line(0) - 1)))
+        return file
 
     def line(self, record: int) -> int:
         """The line of a record below the header. It reads the file up to there."""
         return next(islice(self.body(), record, None))[0]
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    return TextIOWrapper(BytesIO(text), encoding="utf-8", newline="")
+
+
+def _head(text: bytes, separator: str) -> list[tuple[int, list[str]]]:
+    """The first records: fewer of them where they are wide."""
+    head, cells = [], 0
+    for record in islice(records(text, separator), _HEAD_RECORDS):
+        head.append(record)
+        cells += len(record[1])
+        if cells > _HEAD_CELLS and len(head) >= 20:
+            break
+    return head
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], separator: str) -> bool:
+    """Between commas, one more cell in every row is as likely to come from a decimal comma."""
+    one_more = all(len(cells) == len(header) + 1 for cells in rows) and any(cells[-1] for cells in rows)
+    return separator != "," and one_more and len({cells[0] for cells in rows} - {""}) == len(rows)
 
 
 def _usual_width(head: list[tuple[int, list[str]]]) -> tuple[int, int]:

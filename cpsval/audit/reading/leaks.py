@@ -3,25 +3,24 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
+from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats, Ints
 
-_ENOUGH_ROWS = 50_000
 _LEAST_ROWS = 5
 _COMMON_VALUES = 20
 
 
-def alone(values: Floats, ordered: bool, time: Floats, event: Bools) -> str | None:
+def alone(values: Floats, ordered: bool, outcomes: Outcomes) -> str | None:
     """How this column gives the outcome away, if it does. No honest covariate comes near these thresholds."""
-    step = len(time) // _ENOUGH_ROWS + 1
-    values, time, event = values[::step], time[::step], event[::step]
-    missing = np.isnan(values)
-    if min(event.sum(), (~event).sum()) >= _LEAST_ROWS:
-        if _tells_events(missing.astype(np.int64), time, event):
-            return "leaks the outcome: whether it is filled in tells who had the event"
-        if _tells_events(_common_values(values), time, event):
-            return "leaks the outcome: its value tells who had the event"
+    time, event, missing = outcomes.time, outcomes.event, np.isnan(values)
+    # A column may tell that someone died, and not of what.
+    for ended in (event,) if outcomes.competing is None else (event, outcomes.ended):
+        if min(ended.sum(), (~ended).sum()) >= _LEAST_ROWS:
+            if missing.any() and _tells_events(missing.astype(np.int64), time, ended):
+                return "leaks the outcome: whether it is filled in tells who had the event"
+            if _tells_events(_common_values(values), time, ended):
+                return "leaks the outcome: its value tells who had the event"
     # Censored rows are left aside: their time follows from the date of entry, which is known at the start.
     seen = event & ~missing
     if ordered and seen.sum() >= 2 * _LEAST_ROWS and abs(_rank_correlation(values[seen], time[seen])) > 0.97:
@@ -29,29 +28,38 @@ def alone(values: Floats, ordered: bool, time: Floats, event: Bools) -> str | No
     return None
 
 
-def together(numeric: Mapping[int, Floats], time: Floats, event: Bools) -> list[int]:
+def together(numeric: Mapping[int, Floats], outcomes: Outcomes) -> list[int]:
     """The columns of which the time is a weighted sum, as it is of the ages at entry and at exit."""
-    rows = np.flatnonzero(event)[:_ENOUGH_ROWS]
-    varying = [column for column, values in numeric.items() if pd.Series(values[rows]).nunique() > 2]
+    time, rows = outcomes.time, np.flatnonzero(outcomes.event)
+    varying = [column for column, values in numeric.items() if _takes_three_values(values[rows])]
     if len(varying) < 2 or len(rows) < 2 * len(varying) + 10 or not np.ptp(time[rows]):
         return []
-    frame = pd.DataFrame(np.column_stack([time[rows], *(numeric[column][rows] for column in varying)]))
-    frame /= frame.abs().max()
-    standard = ((frame - frame.mean()) / frame.std()).fillna(0.0).to_numpy()
-    weights = np.linalg.lstsq(standard[:, 1:], standard[:, 0], rcond=1e-8)[0]
+    table = np.array([time[rows], *(numeric[column][rows] for column in varying)])
+    table /= np.nanmax(np.abs(table), axis=1, keepdims=True)
+    table -= np.nanmean(table, axis=1, keepdims=True)
+    standard = np.nan_to_num(table / np.nanstd(table, axis=1, keepdims=True)).T
+    products = standard.T @ standard / len(rows)
+    weights = np.linalg.solve(products[1:, 1:] + 1e-9 * np.eye(len(varying)), products[1:, 0])
     if np.var(standard[:, 0] - standard[:, 1:] @ weights) > 0.03:
         return []
     return [column for column, weight in zip(varying, weights, strict=True) if abs(weight) > 0.2]
 
 
+def _takes_three_values(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(len(known) and ((known > known.min()) & (known < known.max())).any())
+
+
 def _common_values(values: Floats) -> Ints:
     """A code for each common value, missing included, and 0 for all the others."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    distinct, counts = np.unique(values, return_counts=True)
     common = np.argsort(-counts, kind="stable")[:_COMMON_VALUES]
     common = common[counts[common] >= _LEAST_ROWS]
+    if not len(common):
+        return np.zeros(len(values), np.int64)
     codes = np.zeros(len(counts), np.int64)
     codes[common] = np.arange(1, len(common) + 1)
-    return codes[places]
+    return codes[np.searchsorted(distinct, values)]
 
 
 def _tells_events(codes: Ints, time: Floats, event: Bools) -> bool:
@@ -68,5 +76,11 @@ def _tells_events(codes: Ints, time: Floats, event: Bools) -> bool:
 
 
 def _rank_correlation(first: Floats | Bools, second: Floats) -> float:
-    ranks = pd.DataFrame({"first": first, "second": second}).rank().to_numpy()
-    return float(np.corrcoef(ranks.T)[0, 1]) if np.ptp(ranks, axis=0).all() else 0.0
+    first, second = _centred_ranks(first), _centred_ranks(second)
+    spread = np.sqrt((first @ first) * (second @ second))
+    return float(first @ second / spread) if spread else 0.0
+
+
+def _centred_ranks(values: Floats | Bools) -> Floats:
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts + len(values)) / 2)[places]

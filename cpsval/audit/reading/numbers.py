@@ -31,3 +31,8 @@ def marks_shown(cells: Iterable[str]) -> set[str]:
     """The decimal marks that some cell cannot do without. 0,5 shows the comma; 1,234 and 12 show nothing."""
     point, comma = _NUMBER["."].fullmatch, _NUMBER[","].fullmatch
     return {"." if point(cell) else "," for cell in cells if bool(point(cell)) != bool(comma(cell))}
+
+
+def is_number(cell: str) -> bool:
+    """Under either decimal mark."""
+    return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())

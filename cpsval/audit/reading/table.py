@@ -2,28 +2,24 @@
 
 import warnings
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from cpsval.audit.reading.labels import MISSING, Labels, read_labels
 from cpsval.audit.reading.layout import Layout, plain
 from cpsval.audit.reading.numbers import MARKS, marks_shown, parse
+from cpsval.audit.reading.sources import load
 from cpsval.core.errors import InputError, check_choice, unknown_name
-from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.kernels.types import Bools, Floats
 
-_MISSING = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "NULL", "None", "\\N", ".", "-", "–", "—", "?")
-_PLAIN_MISSING = frozenset(map(plain, _MISSING))
 # As a decimal mark, this leaves every fraction as text.
 _NO_MARK = "\x01"
-
-
-class Labels(NamedTuple):
-    codes: Ints  # each row's place in `values`, or −1 where the cell is missing
-    values: list[str]
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,9 @@ class Table:
     frame: Any
     mark: str | None = None  # the decimal mark, if it was given or the file shows it
     layout: Layout | None = None
-    empty_rows: int = 0
+    notes: list[str] = field(default_factory=list)  # what was passed over
+    unlabelled: "Table | None" = None  # a Stata file's codes
+    _labels: dict[int, Labels] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -47,38 +45,34 @@ class Table:
         is_text: Callable[[str], bool] = lambda name: False,
         decimal: str | None = None,
     ) -> Self:
-        """A file or a pandas frame. Columns that `is_text` picks by name stay as written, so 007 is not 7."""
+        """A file or a frame. Columns that `is_text` picks by name stay as written, so 007 is not 7."""
         if decimal is not None:
             check_choice("decimal mark", decimal, MARKS)
         mark = None if decimal is None else MARKS[decimal]
-        if isinstance(data, pd.DataFrame):
-            frame = data.set_axis(range(data.shape[1]), axis=1).reset_index(drop=True)
-            return cls(argument, [str(name).strip() for name in data.columns], frame, mark or ".")
         if not isinstance(data, str | Path):
-            raise InputError(f"{argument} is a {type(data).__name__}. Give a pandas frame, or the path of a CSV file.")
-        try:
-            layout = Layout.of(Path(data), expected)
-            if mark is None and len(shown := marks_shown(chain(*layout.head))) == 1:
-                mark = shown.pop()
-            names, frame = _read(layout, mark, is_text)
-        except UnicodeDecodeError:
-            raise InputError(f'{data} is not UTF-8 text. Save it again as "CSV UTF-8".') from None
-        empty = frame.isna().all(axis=1)
-        return cls(str(data), names, frame[~empty] if empty.any() else frame, mark, layout, int(empty.sum()))
+            return cls._of_frame(argument, _as_frame(data, argument, expected), mark)
+        source = load(Path(data))
+        if source.frame is not None:
+            codes = None if source.codes is None else cls._of_frame(str(data), source.codes, mark)
+            return replace(cls._of_frame(str(data), source.frame, mark), unlabelled=codes)
+        layout, mark = Layout.of(Path(data), source.text, expected), source.mark or mark
+        if mark is None and len(shown := marks_shown(set(chain(*layout.head)))) == 1:
+            mark = shown.pop()
+        names, frame = _read(layout, mark, is_text)
+        empty = frame[0].isna()
+        if empty.any():
+            empty = frame.isna().all(axis=1)
+        notes = source.notes + _passed_over(layout, int(empty.sum()))
+        return cls(str(data), names, frame[~empty] if empty.any() else frame, mark, layout, notes)
+
+    @classmethod
+    def _of_frame(cls, source: str, data: Any, mark: str | None) -> Self:
+        frame = data.copy(deep=False)
+        frame.columns, frame.index = range(data.shape[1]), range(len(data))
+        return cls(source, [str(name).strip() for name in data.columns], frame, mark or ".")
 
     def __len__(self) -> int:
         return len(self.frame)
-
-    @property
-    def notes(self) -> list[str]:
-        """What was passed over."""
-        if self.layout is None:
-            return []
-        name, lines = self.layout.path.name, ", ".join(map(str, self.layout.titles))
-        notes = [f"{name}: text above the header was passed over (line {lines})."] if lines else []
-        return notes + [f"{name}: rows with no value at all were passed over ({self.empty_rows:,})."] * bool(
-            self.empty_rows
-        )
 
     def matching(self, names: Collection[str]) -> list[int]:
         """The columns with any of these plain names."""
@@ -109,16 +103,14 @@ class Table:
     def text(self, column: int) -> Any:
         """The cells as a pandas series of unpadded text. An empty cell is ""."""
         cells = self.frame[column]
+        if cells.dtype.kind == "f" and (cells.abs() < 2**63).all() and (cells % 1 == 0).all():
+            cells = cells.astype(np.int64)  # SAS has no integers
         return cells.astype(str).str.strip().where(cells.notna(), "")
 
     def labels(self, column: int) -> Labels:
-        """The distinct values. Spellings that differ only in letter case or padding are one."""
-        codes, cells = pd.factorize(self.frame[column])
-        written = [" ".join(str(cell).split()) for cell in cells]
-        keys = [None if (key := cell.casefold()) in _PLAIN_MISSING else key for cell in written]
-        merged = pd.factorize(np.array(keys, object))[0]
-        values, first = np.unique(merged, return_index=True)
-        return Labels(np.append(merged, -1)[codes], [written[at] for at in first[values >= 0]])
+        if column not in self._labels:
+            self._labels[column] = read_labels(self.frame[column])
+        return self._labels[column]
 
     def numbers(self, column: int) -> tuple[Floats, Bools]:
         """The values, NaN where there is none, and which cells hold something other than a finite number."""
@@ -126,10 +118,31 @@ class Table:
         if cells.dtype.kind in "biuf":
             values = cells.to_numpy(np.float64, na_value=np.nan)
             return np.where(np.isinf(values), np.nan, values), np.isinf(values)
-        codes, written = self.labels(column)
+        codes, written, _ = self.labels(column)
         parsed = self.parse(written, lambda bad, mend: self.refuse(column, np.append(bad, False)[codes], mend))
         values = np.append(np.where(np.isinf(parsed), np.nan, parsed), np.nan)[codes]
         return values, np.isnan(values) & (codes >= 0)
+
+    def complete(self, column: int, mend: str) -> Floats:
+        """A column that must have a number in every row."""
+        values, unreadable = self.numbers(column)
+        self.refuse(column, unreadable, mend)
+        self.refuse(column, np.isnan(values), "Fill it in, or remove the row.")
+        return values
+
+    def matrix(self, columns: list[int]) -> Floats:
+        """Several columns side by side, with something other than a finite number where a cell holds none."""
+        kinds = self.frame.dtypes.to_numpy()[columns]
+        if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in kinds):
+            return self.frame.take(columns, axis=1).to_numpy(np.float64)
+        return np.column_stack([self.numbers(column)[0] for column in columns])
+
+    @cached_property
+    def _mark_anywhere(self) -> str | None:
+        """The decimal mark, if some cell beyond the first rows shows it."""
+        texts = [column for column, kind in enumerate(self.frame.dtypes) if kind.kind == "O"]
+        shown = marks_shown(chain(*(self.labels(column).values for column in texts)))
+        return shown.pop() if len(shown) == 1 else None
 
     def parse(self, cells: list[str], refuse: Callable[[Bools, str], None]) -> Floats:
         """Cells that belong together as numbers. `refuse` gets those that could be read in two ways."""
@@ -137,11 +150,33 @@ class Table:
         if mark := shown.pop() if len(shown) == 1 else self.mark:
             return parse(cells, mark)
         point, comma = parse(cells, "."), parse(cells, ",")
+        if (np.abs(point - comma) > 0).any() and self._mark_anywhere:
+            return point if self._mark_anywhere == "." else comma
         refuse(
             np.abs(point - comma) > 0,
             "That mark could be a decimal one or set thousands apart. Give --decimal point or --decimal comma.",
         )
         return point
+
+
+def _as_frame(data: Any, argument: str, expected: Collection[str]) -> Any:
+    if hasattr(data, "to_pandas") and hasattr(data, "columns"):
+        return data.to_pandas()
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(f"{argument} is a {type(data).__name__}. Give a pandas or polars frame, or a file's path.")
+    asked_for = [name for name in data.index.names if plain(name) in expected and name not in data]
+    return data.reset_index(asked_for) if asked_for else data
+
+
+def _passed_over(layout: Layout, empty_rows: int) -> list[str]:
+    notes = []
+    if layout.titles:
+        notes.append(f"text above the header was passed over (line {', '.join(map(str, layout.titles))}).")
+    if layout.row_names:
+        notes.append("the header is one name short, so the first column was taken for row names.")
+    if empty_rows:
+        notes.append(f"rows with no value at all were passed over ({empty_rows:,}).")
+    return [f"{layout.path.name}: {note}" for note in notes]
 
 
 def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> tuple[list[str], Any]:
@@ -163,17 +198,17 @@ def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> t
                 decimal=decimal,
                 dtype=dict.fromkeys(text, str),
                 keep_default_na=False,
-                na_values={column: [""] if column in text else _MISSING for column in range(width)},
+                na_values={column: [""] if column in text else MISSING for column in range(width)},
                 low_memory=False,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         raise layout.open_quote(layout.check_rows(named)) from None
     # pandas pads a short row, whose cells may have slipped into the wrong columns. These signs merit a second pass.
-    texts = (cells.dropna().unique() for _, cells in frame.items() if cells.dtype.kind == "O")
+    texts = (frame[column].dropna().unique() for column, kind in enumerate(frame.dtypes) if kind.kind == "O")
     if (
         frame[named - 1].isna().any()
         or frame.iloc[:, named:].notna().any(axis=None)
-        or any("\n" in str(cell) for cell in chain(*texts))
+        or (b'"' in layout.text and any("\n" in str(cell) for cell in chain(*texts)))
     ):
         layout.check_rows(named)
     return [name or f"column {column + 1}" for column, name in enumerate(header[:named])], frame.iloc[:, :named]
