@@ -45,7 +45,7 @@ def numbers(table, name):
     ],
 )
 def test_saved_forms_give_the_same_values(read, text):
-    table = read(text)
+    table = read(text, expected=["time"])
     assert numbers(table, "TIME") == [1234.5, 2]
     assert table.text(table.find("id")).tolist() == ["007", "NA"]
 
@@ -102,7 +102,7 @@ def test_the_file_can_settle_the_mark(read, text, expected):
 )
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(InputError, match=message):
-        numbers(read(text), "b")
+        numbers(read(text, expected=["a"]), "b")
 
 
 def test_labels_ignore_case_and_padding(read):

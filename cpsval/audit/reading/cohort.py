@@ -89,7 +89,7 @@ def open_data(
     def is_id(name: str) -> bool:
         return plain(name) in named or (not id and bool(_SUBJECT_ID.fullmatch(plain(name))))
 
-    expected = {plain(time or "time"), plain(event or "event"), *named}
+    expected = {*([plain(time)] if time else _USUAL_NAMES["time"]), plain(event or "event"), *named}
     return Table.of(data, "data", expected=expected, is_text=is_id, decimal=decimal)
 
 

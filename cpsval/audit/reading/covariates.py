@@ -162,8 +162,8 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
 
 def _all_different(cells: Any, named_id: bool) -> str | None:
     """Spares a long column of ids or notes from being read cell by cell."""
-    sample = [str(cell).strip() for cell in cells.sample(5000, random_state=0).dropna()]
-    if len(set(sample)) < max(4000, 0.95 * len(sample)) or (not named_id and any(map(is_number, sample))):
+    sample = [str(cell).strip() for cell in cells.sample(min(5000, len(cells)), random_state=0).dropna()]
+    if len(set(sample)) < max(3000, 0.9 * len(sample)) or (not named_id and any(map(is_number, sample))):
         return None
     return _DATES if written_as_dates(sample) else _too_varied(named_id)
 

@@ -31,7 +31,7 @@ def coded_as_dates(name: str, distinct: Floats) -> bool:
     if _NAME.search(_NOT_A_DATE.sub("", name)):
         return True
     if any(low <= inner[0] and inner[-1] <= high for low, high in _COUNTS_SINCE_AN_EPOCH):
-        return bool((inner % 10).any() or inner[0] > 1e11)  # round figures are sums of money
+        return bool((inner % 10).any() or inner[0] > 1e8)  # round figures are sums of money
     if inner[-1] > 1e8 or (inner % 1).any():
         return False
     first, middle, last = inner // 10_000, inner // 100 % 100, inner % 100
