@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from cpsval.checks import CLAIMS
 from cpsval.core.errors import InputError, check_choice, unknown_name
 from cpsval.scenarios import ScenarioSpec
+from cpsval.study.plugins.finding import default_name
 from cpsval.study.results import Expectation
 
 MAX_REPLICATES = 10**10
@@ -77,7 +78,7 @@ class MethodEntry(Entry):
     def _name_and_use_default_to_each_other(cls, given: Any) -> Any:
         given = {"use": given} if isinstance(given, str) else given
         if isinstance(given, Mapping) and (use := given.get("use", given.get("name"))):
-            return {"name": str(use).rpartition(":")[2], "use": use, **given}
+            return {"name": default_name(str(use)), "use": use, **given}
         return given
 
 

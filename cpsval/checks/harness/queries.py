@@ -112,6 +112,8 @@ class Bounds(OnGrid):
         if replicate is None:
             return super().ask(predictor, None)
         X, answer = part(self.X, replicate), np.empty(self.shape[1:])
+        if hasattr(predictor, "at_confidences") and hasattr(predictor, self.output):  # R, where each call is a trip
+            return predictor.at_confidences(self.output, X, self.points)
         for column, confidence in enumerate(self.points.tolist()):
             answer[:, column] = self.call(predictor, X.shape[:1], X, confidence)
         return answer

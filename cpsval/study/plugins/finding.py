@@ -1,4 +1,4 @@
-"""Finding a method: by built-in name, `file.py:Name`, `module:Name` or entry point."""
+"""Finding a method: by built-in name, `file.py:Name`, `file.R`, `module:Name` or entry point."""
 
 import inspect
 import traceback
@@ -64,12 +64,16 @@ class Plugin:
             return self.given.open() if isinstance(self.given, Parcel) else self.given
         if self.use in method_names():
             return method_class(self.use)
+        if _is_r(self.use):
+            from cpsval.study.plugins.r.method import r_method
+
+            return r_method(Path(self.use), self.text or "")
         _, colon, name = self.use.rpartition(":")
         if not colon:
             installed = entry_points(group=ENTRY_POINT_GROUP)
             if name not in installed.names:
                 known = unknown_name("method", name, [*method_names(), *installed.names])
-                raise InputError(f"{known} Give your own as file.py:Name or module:Name.")
+                raise InputError(f"{known} Give your own as file.py:Name, file.R or module:Name.")
             return installed[name].load()
         return resolve(self.use, self.text)
 
@@ -77,7 +81,13 @@ class Plugin:
 def anchored(use: str, folder: Path) -> str:
     """`use`, with a file's path made absolute, so that it can be replayed from anywhere."""
     path = _file_of(use)
-    return use if path is None else f"{(folder / path).resolve()}:{use.rpartition(':')[2]}"
+    if path is None:
+        return use
+    return str((folder / path).resolve()) + ("" if _is_r(use) else f":{default_name(use)}")
+
+
+def default_name(use: str) -> str:
+    return Path(use).stem if _is_r(use) else use.rpartition(":")[2]
 
 
 def _own_traceback(error: BaseException) -> str:
@@ -94,7 +104,15 @@ def _own_traceback(error: BaseException) -> str:
     return f"\nTraceback (most recent call last):\n{''.join(lines).rstrip()}"
 
 
+def _is_r(use: str) -> bool:
+    return use.endswith((".R", ".r"))
+
+
 def _file_of(use: str) -> Path | None:
+    if _is_r(use):
+        return Path(use)
+    if _is_r(script := use.rpartition(":")[0]):
+        raise InputError(f"The method {use!r} needs no name after the colon. Write it as {script}.")
     if use.endswith(".py"):
         raise InputError(f"The method {use!r} names no class. Write it as {use}:Name.")
     place = use.rpartition(":")[0]

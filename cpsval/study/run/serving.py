@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from typing import IO, Any
 from cpsval.checks.harness import whereabouts
 from cpsval.study.plugins.loaded_code import Code, CodeWatch, watch_executed_files
 
+SCRATCH_VARIABLE = "CPSVAL_SCRATCH"  # names a folder of the worker's own, which is removed however it ends
 _LENGTH_BYTES = 8
 
 
@@ -81,6 +83,5 @@ def _listen(pipe: IO[bytes], requests: SimpleQueue[bytes], page: Path) -> None:
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             child.kill()
-    with suppress(OSError):
-        page.unlink()
+    shutil.rmtree(page.parent, ignore_errors=True)
     os._exit(0)

@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from tempfile import mkstemp
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import IO, Any
 
@@ -19,7 +19,7 @@ import psutil
 
 from cpsval.checks.harness.whereabouts import BLANK, Whereabouts, read_whereabouts
 from cpsval.study.run.halt import Halt
-from cpsval.study.run.serving import read_message, write_message
+from cpsval.study.run.serving import SCRATCH_VARIABLE, read_message, write_message
 
 LONGEST_CALL = 3600  # seconds for one call of a method, in a run with no time budget
 _GRACE = 1.0  # seconds past the deadline, in which a method that is merely slow can return
@@ -37,16 +37,15 @@ class Worker:
     """It takes one request at a time."""
 
     def __init__(self) -> None:
-        descriptor, name = mkstemp(prefix="cpsval-worker-")
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(BLANK)
-        self._page = Path(name)
+        self._scratch = TemporaryDirectory(prefix="cpsval-worker-", ignore_cleanup_errors=True)
+        self._page = Path(self._scratch.name, "whereabouts")
+        self._page.write_bytes(BLANK)
         paths = [str(Path(path).absolute()) for path in [*sys.path, "."]]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-X", "faulthandler", "-c", _PROGRAM, name, *paths],
+            [sys.executable, "-P", "-X", "faulthandler", "-c", _PROGRAM, str(self._page), *paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | _ENVIRONMENT | {SCRATCH_VARIABLE: self._scratch.name},
         )
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
         Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
@@ -94,8 +93,7 @@ class Worker:
         self.kill()
         with suppress(OSError):
             self._process.stdin.close()
-        with suppress(OSError):
-            self._page.unlink()
+        self._scratch.cleanup()
 
     def _listen(self, pipe: IO[bytes]) -> None:
         with pipe:
