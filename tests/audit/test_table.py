@@ -117,6 +117,7 @@ def test_labels_ignore_case_and_padding(read):
         (["AA", "Aa", "aa", "aa "], ["AA", "Aa", "aa"]),
         (["A/A", "A/a", "a/a"], ["A/A", "A/a", "a/a"]),
         (["AaBb", "AABB", "aabb"], ["AABB", "AaBb", "aabb"]),
+        (["Zürich", "Zürich", "Zu\u0308rich", "Zürich.", "Bern"], ["Bern", "Zürich"]),
         (["A", "a"], ["A", "a"]),
         (["NO", "No", "no", "no", "yes"], ["no", "yes"]),
         (["m", "M", "M", "F"], ["F", "M"]),

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -24,13 +25,16 @@ class Labels(NamedTuple):
 
 
 def read_labels(cells: Any) -> Labels:
-    """Spellings that differ only in padding or letter case are one, unless the case is the point, as in AA, Aa, aa."""
+    """Spellings that differ only in padding, Unicode form, a full stop or letter case are one.
+
+    The exception is where the case is the point, as in AA, Aa and aa.
+    """
     codes, distinct = pd.factorize(cells)
     typed = [str(cell) for cell in distinct]
     written = [" ".join(cell.split()) for cell in typed]
     spellings: dict[str, list[int]] = defaultdict(list)
     for place, cell in enumerate(written):
-        spellings[cell.casefold()].append(place)
+        spellings[normalize("NFKC", cell).casefold().removesuffix(".")].append(place)
     for key in _ALWAYS_MISSING:
         spellings.pop(key, None)
     if unclear := _MISSING_AMONG_NUMBERS.intersection(spellings):

@@ -196,9 +196,9 @@ def _read(layout: Layout, mark: str | None, is_text: Callable[[str], bool]) -> t
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 decimal=decimal,
-                dtype=dict.fromkeys(text, str),
+                converters=dict.fromkeys(text, lambda cell: cell or None),
                 keep_default_na=False,
-                na_values={column: [""] if column in text else MISSING for column in range(width)},
+                na_values=MISSING,
                 low_memory=False,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning):
