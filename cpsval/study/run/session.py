@@ -118,7 +118,8 @@ def open_session(
     deadline = float("inf") if time_budget is None else time.time() + time_budget
     folder, objects = None if out is None else Path(out).absolute(), objects or {}
     if isolate is None:
-        named = any(entry.name not in objects and entry.use not in method_names() for entry in study.methods)
+        uses = {entry.use for entry in study.methods if entry.name not in objects} - {*method_names()}
+        named = any(not use.startswith("cpsval.") for use in uses)
         isolate = named or (bool(objects) and scheduler is not None)
     sent = objects
     if isolate or jobs != 1 or scheduler is not None:

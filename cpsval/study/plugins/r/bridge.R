@@ -84,13 +84,13 @@ local({
   }
 
   # R evaluates `train` only if the method uses it, so only then is it drawn and sent.
-  run_fit <- function(key, seed, calibration, ...) {
-    list(calibration, ...)  # before `train` can replace the arrays
+  run_fit <- function(key, seed, rows, calibration, ...) {
+    list(rows, calibration, ...)  # before `train` can replace the arrays
     enter(key)
     fitted <<- NULL
     set.seed(seed)
     fit <- current$fit
-    fitted <<- fit(fetch_train(), calibration, ...)
+    fitted <<- fit(if (is.null(rows)) fetch_train() else rows, calibration, ...)
     NULL
   }
 

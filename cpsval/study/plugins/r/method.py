@@ -60,12 +60,15 @@ class _RMethod:
     _load: Any
 
     def __init__(self, **options: Any) -> None:
-        self._options = options
+        self._options, self._uses_train = options, False
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> "_RPredictor":
         process, stated = self._load()
         predictor = _RPredictor(process, stated["functions"], train, rng)
-        predictor._run("run_fit", self._key, _as_list(calibration), **self._options)
+        # Once a script has asked for the training rows, sending them unasked saves an exchange.
+        sent = _as_list(train) if self._uses_train else None
+        predictor._run("run_fit", self._key, sent, _as_list(calibration), **self._options)
+        self._uses_train |= predictor._sent_train
         return predictor
 
 
@@ -74,6 +77,7 @@ class _RPredictor:
 
     def __init__(self, process: RProcess, functions: list[str], train: Sample, rng: np.random.Generator) -> None:
         self._process, self._train, self._rng = process, train, rng
+        self._sent_train = False
         self._outputs = [name for name in functions if name != "fit"]
 
     def __dir__(self) -> list[str]:
@@ -109,7 +113,7 @@ class _RPredictor:
         return self._process.ask(call.message(f"{runner}({', '.join(parts)})"), self._train_message)
 
     def _train_message(self) -> bytes:
-        call = Call()
+        call, self._sent_train = Call(), True
         return call.message(call.code(_as_list(self._train)))
 
 
