@@ -4,11 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_time_of_each, check_confidence
 from cpsval.core.curves.base import Curves
-from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.kernels.types import Floats, Ints
@@ -37,12 +34,13 @@ class ConformalLevels:
         seen = outcomes.event & (outcomes.time <= curves.follow_up)
         return cls(ProductLimit.by_row(Outcomes(score, seen), plus_one=True))
 
-    def lower(self, confidence: float) -> float:
-        return max(confidence, 1.0 - float(self.table.lower_bounds(np.array([confidence]))[0, 0]))
+    def lower(self, confidences: Floats) -> Floats:
+        """The confidences to ask of the curves. Each is 1 where the rows are too few for any bound."""
+        return np.maximum(confidences, 1.0 - self.table.lower_bounds(confidences)[0])
 
-    def upper(self, confidence: float) -> float:
-        """It is 1 or more where the scores are not followed far enough."""
-        return max(confidence, float(self.table.first_times(np.array([1.0 - confidence]))[0, 0]))
+    def upper(self, confidences: Floats) -> Floats:
+        """Likewise. Each is 1 where the scores are not followed far enough."""
+        return self.table.upper_bounds(confidences)[0].clip(confidences, 1.0)
 
 
 class GuardedCurves(RecalibratedCurves):
@@ -70,21 +68,22 @@ class GuardedCurves(RecalibratedCurves):
     def take(self, rows: Ints | slice) -> "GuardedCurves":
         return GuardedCurves(self.base.take(rows), self.supported_until[rows], self.levels, self.survived[rows])
 
-    def given(self, survived: ArrayLike) -> "GuardedCurves":
-        reached = np.maximum(as_time_of_each(survived, curves=self), self.survived)
-        curves = GuardedCurves(
-            self.base.given(reached), np.maximum(self.supported_until, reached), self.levels, reached
+    def restart(self, survived: Floats) -> "GuardedCurves":
+        reached = np.maximum(survived, self.survived)
+        return GuardedCurves(
+            self.base.restart(reached), np.maximum(self.supported_until, reached), self.levels, reached
         )
-        curves.index = self.index
-        return curves
 
-    def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        level = check_confidence(confidence)
-        level = self.levels.lower(level) if self.levels else level
-        return cap_lower(self.base.lower_bound(level), self.supported_until) if level < 1 else self.survived.copy()
+    def refuse_unknown(self, times: Floats) -> None:
+        self.base.refuse_unknown(times)
 
-    def upper_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        level = check_confidence(confidence)
-        level = self.levels.upper(level) if self.levels else level
-        bound = self.base.upper_bound(level) if level < 1 else np.full(len(self), np.inf)
-        return np.where(self.supported_until > self.survived, cap_upper(bound, self.supported_until), np.inf)
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        levels = self.levels.lower(confidences) if self.levels else confidences
+        bounds = self.base.lower_bounds(np.where(levels < 1, levels, confidences))
+        return np.where(levels < 1, cap_lower(bounds, self.supported_until[:, None]), self.survived[:, None])
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        levels = self.levels.upper(confidences) if self.levels else confidences
+        bounds = self.base.upper_bounds(np.where(levels < 1, levels, confidences))
+        known = (levels < 1) & (self.supported_until > self.survived)[:, None]
+        return np.where(known, cap_upper(bounds, self.supported_until[:, None]), np.inf)

@@ -20,14 +20,6 @@ _COVERS = [
 ]
 
 
-class GuardedPredictor(CurvePredictor):
-    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return np.vectorize(self.curves(X).lower_bound, signature="()->(n)")(confidence).T
-
-    def upper_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return np.vectorize(self.curves(X).upper_bound, signature="()->(n)")(confidence).T
-
-
 class GuardedDefault:
     """What `ConformalSurvival` does with a fitted model: self-consistent iPOT, with bounds that the data support."""
 
@@ -40,7 +32,7 @@ class GuardedDefault:
     def prepare(self, setting: Setting) -> None:
         self.model = setting.model
 
-    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> GuardedPredictor:
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
         seen, outcomes = self._predictions(calibration.X), calibration.outcomes
         calibrator = calibrator_class(DEFAULT_METHOD)().calibrate(seen, outcomes)
         levels, support = (
@@ -53,7 +45,7 @@ class GuardedDefault:
                 calibrator.recalibrate(self._predictions(X)), support.until(X), levels, np.zeros(len(X))
             )
 
-        return GuardedPredictor(curves)
+        return CurvePredictor(curves)
 
     def _predictions(self, X: Floats) -> Predictions:
         curves = self.model.curves(X)
