@@ -83,6 +83,52 @@ def test_one_stratum_keeps_the_order_at_each_time():
     np.testing.assert_array_equal(np.argsort(before), np.argsort(after))
 
 
+def test_a_right_model_is_changed_far_less_than_by_csd_ipot():
+    ours, rival = [], []
+    for data in (draw(200, seed=seed) for seed in range(9)):
+        ours.append(error(calibrate(truth, data), truth(NEW)))
+        rival.append(error(CSDiPOT().fit(truth(data.X), data.time, data.event).transform(truth(NEW)), truth(NEW)))
+    assert np.mean(ours) < np.mean(rival) / 2
+
+
+def test_the_columns_that_became_predictors_are_named():
+    assert SelfConsistentIPOT().fit(blind(DATA.X), DATA.time, DATA.event, DATA.X).used_columns_ == [1]
+
+
+@pytest.mark.compiled
+def test_bounds_allow_for_a_fault_that_few_rows_cannot_show():
+    fits = [calibrate(optimistic, draw(30, seed=seed)) for seed in range(150)]
+    bounds, quantiles = (
+        np.mean([truth(NEW).survival_at_each(read(fit)) for fit in fits])
+        for read in (lambda fit: fit.lower_bound(0.9), lambda fit: fit.quantile(0.1)[:, 0])
+    )
+    assert quantiles < 0.87 < bounds
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("extras", [["entry"], ["competing"], ["entry", "competing"]])
+def test_late_entry_and_competing_events_are_allowed_for(extras):
+    rng, grid = np.random.default_rng(0), np.linspace(0.1, 10, 100)
+    rate, other = 0.15 * np.exp(rng.normal(size=12_000) / 2), 0.2 if "competing" in extras else 1e-9
+    entry = rng.uniform(0, 3, len(rate)) * ("entry" in extras)
+    ends = np.stack(
+        [rng.exponential(1 / rate), rng.exponential(1 / other, len(rate)), entry + rng.uniform(1, 9, len(rate))]
+    )
+    seen = ends.min(axis=0) > entry
+    time, cause, rate = ends.min(axis=0)[seen], ends.argmin(axis=0)[seen], rate[seen]
+    options = {name: {"entry": entry[seen], "competing": cause == 1}[name] for name in extras}
+    right, wrong = (
+        SurvivalCurves(grid, 1 + (own / (own + other))[:, None] * np.expm1(-np.outer(own + other, grid)))
+        for own in (rate, 1.5 * rate)
+    )
+
+    def gap(curves, **options):
+        mended = SelfConsistentIPOT().fit(curves, time, cause == 0, **options).transform(curves)
+        return np.abs(mended.survival_at([2, 6]) - right.survival_at([2, 6])).mean()
+
+    assert max(gap(right, **options), gap(wrong, **options)) < 0.015 < 0.04 < gap(right)
+
+
 def test_a_model_far_off_in_scale_is_not_held_back_by_the_smoothing():
     assert error(calibrate(lambda X: LogNormalCurves(X @ [0.8, 0.5] + 3, 0.7), DATA), truth(NEW)) < 0.06
 
@@ -151,6 +197,7 @@ def test_bad_input_is_named():
     for message, call in {
         "not fitted": lambda: fresh.transform(curves),
         "Both X and strata": lambda: fresh.fit(*outcomes, frame, strata=[1, 1, 1]),
+        "Both entry and strata": lambda: fresh.fit(*outcomes, strata=[1, 1, 1], entry=[0, 0, 0]),
         "row 1, column 0": lambda: fresh.fit(*outcomes, [1, np.nan, 2]),
         "different pandas indexes": lambda: fresh.fit(*outcomes, frame[::-1]),
         "strata is nan at row 2": lambda: fresh.fit(*outcomes, strata=[1, 1, np.nan]),

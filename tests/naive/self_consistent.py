@@ -1,6 +1,7 @@
 """Slow, obvious forms of what self-consistent iPOT computes."""
 
 import numpy as np
+from scipy.interpolate import interp1d
 
 
 def p_values(scores, events, own):
@@ -13,10 +14,36 @@ def p_values(scores, events, own):
     return upper, 1 - upper * (1 - hazard(own, 1))
 
 
-def events_and_exposure(time, event, stratum, n_strata, edges):
-    ends = np.append(edges[1:], np.inf)
-    out = np.zeros((2, n_strata, len(edges)))
-    for at, seen, own in zip(time, event, stratum, strict=True):
-        out[0, own, np.argmax(at <= ends)] += seen
-        out[1, own] += np.clip(at, edges, ends) - edges
-    return out
+def log_likelihood(parameters, link, knots, terms, weights, z, before, exact):
+    """Straight from the link's own functions. Up to a constant, as an event's density is in the pieces' widths."""
+    shift, spread = parameters[len(knots) :].reshape(2, -1) @ terms
+    h = interp1d(knots, parameters[: len(knots)], fill_value="extrapolate")
+    total = 0.0
+    for at, place in enumerate(z):
+
+        def survival(where, at=at):
+            return 1.0 if where == -np.inf else np.exp(-link.hazard(np.exp(spread[at]) * h([where]) + shift[at]))[0]
+
+        if at < exact:
+            total += np.log((survival(place - 1e-6) - survival(place + 1e-6)) / 2e-6)
+        elif at < exact + len(before):
+            total += np.log(survival(before[at - exact]) - survival(place))
+        else:
+            total += weights[at] * np.log(survival(place))
+    return total
+
+
+def selected_terms(candidates, residual, variance, threshold):
+    """Forward selection, with a whole weighted regression at each step."""
+
+    def fit(chosen):
+        design = np.vstack([np.ones(len(residual)), candidates[chosen]])
+        weights = np.linalg.solve(design * variance @ design.T, design @ residual)
+        return weights @ design @ residual, weights[1:]
+
+    chosen = []
+    while True:
+        gain, best = max((fit([*chosen, at])[0], at) for at in range(len(candidates)) if at not in chosen)
+        if gain - fit(chosen)[0] < threshold:
+            return dict(zip(chosen, fit(chosen)[1], strict=True))
+        chosen.append(best)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from cpsval import CSD, CSDiPOT, SelfConsistentIPOT, SurvivalCurves
 from cpsval.core.pooled_scores import pooled_quantiles
-from cpsval.kernels.piecewise_hazards import events_and_exposure
 from tests.naive import csd, self_consistent
 
 LEVELS = np.arange(1, 8) / 8
@@ -142,9 +141,3 @@ def test_fixed_strata_agree_with_their_twin_and_bounds_with_p_values(case, time)
     upper, lower = (fitted.p_value(case.curves, time, tail=tail, **new) for tail in ("upper", "lower"))
     np.testing.assert_allclose(np.column_stack([upper, lower]), plain)
     assert (lower[time < fitted.lower_bound(case.curves, 0.7, **new)] <= 0.3 + 1e-12).all()
-
-
-@given(cases())
-def test_exposure_agrees_with_its_slow_version(case):
-    arguments = case.time, case.event, case.label, 2, np.array([0.0, 2, 2, 5])
-    np.testing.assert_allclose(events_and_exposure(*arguments), self_consistent.events_and_exposure(*arguments))

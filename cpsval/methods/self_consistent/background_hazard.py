@@ -1,4 +1,4 @@
-"""A proportional-hazards background for curves with flat stretches, such as a forest's.
+"""A proportional-hazards background for curves that are rough in time, such as a forest's or a Cox model's.
 
 Where a curve is flat its score stands still while time passes, and no map of the score can mend that.
 """
@@ -9,25 +9,16 @@ from typing import Self
 import numpy as np
 
 from cpsval.core.curves.base import Curves
-from cpsval.core.curves.grid import SurvivalCurves
-from cpsval.kernels.types import Bools, Floats
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.mapped_curves import RecalibratedCurves
+from cpsval.methods.self_consistent.exposure import Exposure
 from cpsval.methods.self_consistent.score_curves import continuous
 
-_FLAT_SHARE = 0.01
-_NEARLY_NONE = 1e-3
-_MOST_PIECES, _EVENTS_PER_PIECE = 12, 20
-_SHARES = np.linspace(0.01, 1.0, 34)
-
-
-def has_flat_stretches(curves: Curves) -> bool:
-    """Whether curves often stand still, away from 0 and 1, at times when others fall."""
-    if not isinstance(curves, SurvivalCurves):
-        return False
-    later = curves.survival[:, 1:]
-    flat = later == curves.survival[:, :-1]
-    flat &= ~flat.all(axis=0)
-    flat &= (later > _NEARLY_NONE) & (later < 1.0 - _NEARLY_NONE)
-    return np.count_nonzero(flat) > _FLAT_SHARE * flat.size
+_NEARLY_NONE = 1e-4
+_MOST_PIECES, _EVENTS_PER_PIECE = 24, 20
+_SHARES = np.linspace(0.0, 1.0, 26)
+_WORTHWHILE = 2.0  # a gain in log likelihood
+_EXTRA_KNOTS = 4  # in each piece
 
 
 @dataclass(frozen=True)
@@ -39,40 +30,86 @@ class Background:
     rates: Floats
 
     @classmethod
-    def fit(cls, curves: Curves, time: Floats, event: Bools) -> Self | None:
-        """The two parts are weighed by likelihood. None if the curves need no background, or no event gives one."""
-        joined, time, event = continuous(curves), np.minimum(time, curves.follow_up), event & (time <= curves.follow_up)
-        if not (has_flat_stretches(curves) and time[event].any()):
+    def fit(cls, curves: Curves, exposure: Exposure) -> Self | None:
+        """The two parts are weighed by likelihood. None for curves given by a formula, or if nothing is gained."""
+        seen = exposure.time[: exposure.events]
+        if np.isinf(curves.follow_up) or not seen.any():
             return None
-        pieces = np.clip(event.sum() // _EVENTS_PER_PIECE, 1, _MOST_PIECES)
-        cuts = np.union1d(np.quantile(time[event], np.arange(1, pieces + 1) / pieces, method="inverted_cdf"), 0.0)
-        at_cuts, piece = joined.evaluate(cuts[None]), np.searchsorted(cuts[1:], time[event])
-        risk = _risk(at_cuts)
-        rates = np.bincount(piece) / (risk @ _time_in_pieces(time, cuts))
-        own = len(piece) / max(_hazard(joined.evaluate(time[:, None])).sum(), _NEARLY_NONE)
-        # Both parts expect as many events as were seen, so only their hazards at the events differ.
-        model = own * np.diff(_hazard(at_cuts[event]))[np.arange(len(piece)), piece]
-        background = risk[event] * (rates * np.diff(cuts))[piece]
-        share = max(_SHARES, key=lambda share: np.log((1.0 - share) * model + share * background).sum())
+        pieces = min(max(len(seen) // _EVENTS_PER_PIECE, 1), _MOST_PIECES)
+        # Closer at the ends, where a model has had the fewest events to learn from.
+        levels = np.sin(np.linspace(0, np.pi / 2, pieces + 1)[1:]) ** 2
+        levels = (levels + np.arange(1, pieces + 1) / pieces) / 2
+        cuts = np.union1d(np.quantile(seen, levels.clip(max=1.0), method="inverted_cdf"), 0.0)
+        joined, piece = continuous(curves), np.searchsorted(cuts[1:], seen)
+        at_cuts = _hazard(joined.evaluate(cuts[None]))
+        at_cuts[:, 0] = 0.0
+        risk, events, rows = _risk(at_cuts), np.bincount(piece), exposure.rows
+        at_risk = (exposure.weights * risk[rows]) @ _time_in_pieces(exposure.time, cuts)
+        rates = np.divide(events, at_risk, out=np.zeros(len(events)), where=at_risk > 0)
+        expected = exposure.weights @ _hazard(joined.take(rows).evaluate(exposure.time[:, None]))[:, 0]
+        own = len(seen) / max(expected, _NEARLY_NONE)
+        # Both parts expect as many events as were seen, so only their hazards at the events differ. An event is left
+        # out of its own piece's rate, which would otherwise flatter the background.
+        model = own * (at_cuts[rows[: len(seen)], piece + 1] - at_cuts[rows[: len(seen)], piece])
+        background = risk[rows[: len(seen)]] * (rates * np.diff(cuts) * (1 - 0.999 / events))[piece]
+        likelihoods = np.array([np.log(model + share * (background - model) + 1e-12).sum() for share in _SHARES])
+        if likelihoods.max() - likelihoods[0] < _WORTHWHILE:
+            return None
+        share = _SHARES[likelihoods.argmax()]
         return cls((1.0 - share) * own, cuts, share * rates)
 
     def apply(self, curves: Curves) -> Curves:
-        exponent = _hazard(curves.survival)
-        exponent *= -self.own
-        baseline = (_time_in_pieces(curves.grid, self.cuts) * self.rates).sum(axis=1)
-        exponent -= np.outer(_risk(continuous(curves).evaluate(self.cuts[None])), baseline)
-        mixed = SurvivalCurves.trusted(curves.grid, np.exp(exponent, out=exponent), "linear")
-        mixed.index = curves.index
-        return mixed
+        base = continuous(curves)
+        between = np.interp(np.arange(0, len(self.cuts), 1 / _EXTRA_KNOTS), np.arange(len(self.cuts)), self.cuts)
+        later = np.geomspace(self.cuts[-1], max(base.follow_up, self.cuts[-1]), 2 * _EXTRA_KNOTS)
+        knots = np.unique(np.concatenate([base.grid, between, later]).clip(max=base.follow_up))
+        baseline = _time_in_pieces(knots, self.cuts) @ self.rates
+        return MixedCurves(base, self.own, _risk(_hazard(base.evaluate(self.cuts[None]))), knots, baseline)
+
+
+class MixedCurves(RecalibratedCurves):
+    """Lines through exp(−own · base's cumulative hazard − risk · baseline) at `knots`, which start at 0."""
+
+    def __init__(self, base: Curves, own: float, risk: Floats, knots: Floats, baseline: Floats) -> None:
+        super().__init__(base)
+        self.own, self.risk, self.knots, self.baseline = own, risk, knots, baseline
+
+    @property
+    def grid(self) -> Floats:
+        return self.knots
+
+    def _at(self, places: Ints) -> Floats:
+        hazard = _hazard(self.base.evaluate(self.knots[places]))
+        return np.exp(-self.own * hazard - self.risk[:, None] * self.baseline[places])
+
+    def evaluate(self, times: Floats) -> Floats:
+        position = np.interp(times, self.knots, np.arange(len(self.knots)))
+        before = position.astype(np.int64)
+        start, end = self._at(before), self._at(np.minimum(before + 1, len(self.knots) - 1))
+        return np.where(times < 0, 1.0, np.maximum(start + (position - before) * (end - start), end))
+
+    def invert(self, targets: Floats) -> Floats:
+        last, above = len(self.knots) - 1, np.zeros((len(self), targets.shape[1]), np.int64)
+        for power in reversed(range(last.bit_length())):
+            further = np.minimum(above + (1 << power), last)
+            above = np.where(self._at(further) > targets, further, above)
+        after = np.minimum(above + 1, last)
+        start, end = self._at(above), self._at(after)
+        share = ((start - targets) / np.maximum(start - end, 1e-300)).clip(0.0, 1.0)
+        return np.where(end > targets, np.inf, self.knots[above] + share * (self.knots[after] - self.knots[above]))
+
+    def take(self, rows: Ints | slice) -> Self:
+        return type(self)(self.base.take(rows), self.own, self.risk[rows], self.knots, self.baseline)
 
 
 def _hazard(survival: Floats) -> Floats:
     """The cumulative hazard, kept finite where a curve reaches 0."""
-    return -np.log(survival * (1.0 - _NEARLY_NONE) + _NEARLY_NONE)
+    return 0.0 - np.log(survival * (1.0 - _NEARLY_NONE) + _NEARLY_NONE)
 
 
 def _risk(at_cuts: Floats) -> Floats:
-    return _hazard(at_cuts[:, 1:].mean(axis=1)) + 0.01
+    """For a Cox model this is in proportion to its own risk."""
+    return at_cuts[:, 1:].mean(axis=1) + 0.003
 
 
 def _time_in_pieces(time: Floats, cuts: Floats) -> Floats:

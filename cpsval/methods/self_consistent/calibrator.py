@@ -21,13 +21,42 @@ from cpsval.methods.self_consistent.smooth_fit import SmoothFit
 class SelfConsistentIPOT(Calibrator):
     """Recalibrates curves by the survival curve of their own scores, so that censoring leaves no bias behind.
 
-    By default it finds where the model's error differs between subjects, from the model's risk and from `X` if given,
-    and smooths across strata. That form has no finite-sample promise. With `strata`, labels chosen without the
-    calibration outcomes, each stratum gets a +1 Kaplan–Meier curve. Its p-values and bounds are valid at every sample
-    size when the scores of the event time and of the censoring time are independent within a stratum.
-    `random_state` seeds smoothed p-values only.
+    By default it fits the plainest map of the score −log S that the calibration rows allow: hardly any for a model
+    that looks right. The map may differ between subjects, by the model's own risk and by columns of `X`. That form has
+    no finite-sample promise.
+
+    With `strata`, labels chosen without the calibration outcomes, each stratum gets a +1 Kaplan–Meier curve. Its
+    p-values and bounds are valid at every sample size when the scores of the event time and of the censoring time are
+    independent within a stratum.
+
+    Parameters
+    ----------
+    random_state : int or numpy.random.Generator, default 0
+        Seeds smoothed p-values, and nothing else.
+
+    Attributes
+    ----------
+    used_columns_ : list of int
+        The positions of the columns of `X` that became predictors.
+
+    Examples
+    --------
+    A model that expects events twice too late, and knows nothing of a covariate:
+
+    >>> import numpy as np, cpsval
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(3000, 2))
+    >>> true_time, end = rng.exponential(np.exp(X[:, 1])), rng.exponential(2.0, 3000)
+    >>> grid = np.geomspace(0.001, 50, 200)
+    >>> curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-grid / 2), (3000, 1)))
+    >>> method = cpsval.SelfConsistentIPOT().fit(curves, np.minimum(true_time, end), true_time <= end, X)
+    >>> method.used_columns_
+    [1]
+    >>> method.transform(curves[:1], [[0.0, 0.0]]).quantile(0.5).round(1)  # the true median is 0.69
+    array([[0.7]])
     """
 
+    takes = ("entry", "competing")
     plugin = "methods.self_consistent.plugin:SelfConsistentMethod"
 
     def __init__(self, random_state: Any = 0) -> None:
@@ -41,14 +70,38 @@ class SelfConsistentIPOT(Calibrator):
         X: ArrayLike | None = None,
         *,
         strata: ArrayLike | None = None,
+        entry: ArrayLike | None = None,
+        competing: ArrayLike | None = None,
     ) -> Self:
-        """Calibrate on rows that the model behind `curves` has not seen."""
+        """Calibrate on rows that the model has not seen.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's prediction for each row, from time 0. With `competing`, one minus the cumulative incidence.
+        time, event : array of shape (n,)
+            When each row left, and whether that was by the event.
+        X : array of shape (n, p), optional
+            Finite covariates, among which to look for an error that differs between subjects.
+        strata : array of shape (n,), optional
+            Labels that were chosen without these outcomes. They select the form with a finite-sample promise, which
+            takes neither `X`, `entry` nor `competing`.
+        entry : array of shape (n,), optional
+            When each row came under observation.
+        competing : array of shape (n,), optional
+            True where another event ended the row. Censoring and entry must then not depend on the covariates.
+
+        Returns
+        -------
+        self
+        """
         check_curves(curves, time)
-        if X is not None and strata is not None:
-            raise InputError("Both X and strata are given. Give X to have strata found, or strata to fix them.")
+        for name, given in (("X", X), ("entry", entry), ("competing", competing)):
+            if given is not None and strata is not None:
+                raise InputError(f"Both {name} and strata are given. Fixed strata take no {name}: leave one out.")
         covariates = _covariates(X, len(curves))
         labels, stratum = ([], None) if strata is None else _labels(strata)
-        outcomes = Outcomes.checked(time, event, curves=curves, X=X, strata=strata)
+        outcomes = Outcomes.checked(time, event, entry, competing, curves=curves, X=X, strata=strata)
         self.fit_: SmoothFit | ProductLimit
         if stratum is None:
             self.fit_ = SmoothFit.of(curves, outcomes, covariates)
@@ -56,13 +109,15 @@ class SelfConsistentIPOT(Calibrator):
             # One more stratum stays empty, for labels that only new subjects have.
             scores = censored_scores(continuous(curves), outcomes)
             self.fit_ = ProductLimit.by_stratum(scores, stratum, len(labels) + 1, plus_one=True)
+        self.used_columns_ = self.fit_.used_columns if isinstance(self.fit_, SmoothFit) else []
         self._numbers = {label: number for number, label in enumerate(labels)}
         self._width, self._names = covariates.shape[1], _column_names(X)
         self._rng = np.random.default_rng(self.random_state)
         return self
 
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
-        self.fit(predictions.curves(), outcomes.time, outcomes.event, predictions.covariates())
+        extras = {"entry": outcomes.entry, "competing": outcomes.competing}
+        self.fit(predictions.curves(), outcomes.time, outcomes.event, predictions.covariates(), **extras)
 
     def recalibrate(self, predictions: Predictions) -> Curves:
         return self.transform(predictions.curves(), predictions.covariates())

@@ -1,99 +1,49 @@
-"""Strata along the direction in which a model's error differs most between subjects."""
+"""The directions in which a model's error differs most between subjects."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from cpsval.kernels.types import Bools, Floats, Ints
-
-_STRATA = 10
-_MOST_TERMS = 30
-_MOST_DEVIATIONS = 4.0
-# A term enters when its χ² passes 2·log(candidates) by this much, which noise seldom does.
-_MARGIN = 4.0
+from cpsval.kernels.selection import moments, select_terms, standardised
+from cpsval.kernels.types import Floats, Ints
 
 
 @dataclass(frozen=True)
-class ErrorStrata:
-    columns: Ints  # of the features that the direction uses
-    centre: Floats
-    scale: Floats
-    weights: Floats  # of those features, standardised, and then of their absolute values
-    thresholds: Floats
+class Directions:
+    """Sums of some standardised features and of their absolute values. Features are (features, subjects)."""
+
+    columns: Ints
+    feature_moments: Floats
+    weights: Floats
+    sum_moments: Floats
 
     @classmethod
-    def find(cls, features: Floats, hazard: Floats, event: Bools) -> Self:
-        """`features` is (features, subjects). `hazard` is each row's cumulative hazard under the pooled curve."""
-        size = np.abs(features).max(axis=1, keepdims=True, initial=1e-300)  # so that no square overflows
-        shrunk = features / size
-        centre = shrunk.mean(axis=1, keepdims=True) * size
-        scale = np.maximum(shrunk.std(axis=1, keepdims=True), 1e-12) * size
-        terms = _terms(features, centre, scale)
-        fits = [_select_terms(terms, *pair) for pair in _residuals(hazard, event)]
-        weights = max(fits, key=lambda fit: fit[0])[1].reshape(2, -1)
-        used = np.flatnonzero(weights.any(axis=0))
-        thresholds = _thresholds(weights.reshape(-1) @ terms) if len(used) else np.empty(0)
-        return cls(used, centre[used], scale[used], weights[:, used].reshape(-1), thresholds)
+    def find(cls, standard: Floats, by: Floats, totals: Floats, *, plain: bool) -> Self | None:
+        """One sum for events that come too soon or too late, and one for events that spread too much or too little.
 
-    def position(self, features: Floats) -> Floats:
-        return self.weights @ _terms(features[self.columns], self.centre, self.scale)
+        A `plain` search is for the first alone, without absolute values. `standard` are the features standardised `by`
+        their moments, and `totals` each subject's numbers from `kernels.score_likelihood.expand`. A residual's
+        variance is the mean of an observed and an expected form, so that no single row can look significant.
+        """
+        shift, spread, variance, expected = totals
+        pairs = [(shift, variance)]
+        if not plain:
+            spread = spread - shift * (spread @ shift / max(shift @ shift, 1e-300))
+            pairs.append((spread, expected * (spread @ spread / max(expected.sum(), 1e-300))))
+        fits = (select_terms(standard, own, (own * own + np.abs(usual)) / 2, not plain) for own, usual in pairs)
+        if not (found := [weights for weights in fits if np.count_nonzero(weights)]):
+            return None
+        weights = np.array(found).reshape(len(found), 2, -1)
+        columns = np.flatnonzero(weights.any(axis=(0, 1)))
+        used = weights[..., columns].reshape(len(found), -1)
+        return cls(columns, by[columns], used, moments(_sums(used, standard[columns])))
 
-    def assign(self, position: Floats) -> Ints:
-        return np.searchsorted(self.thresholds, position)
-
-
-def _terms(features: Floats, centre: Floats, scale: Floats) -> Floats:
-    terms = np.empty((2 * len(features), features.shape[1]))
-    plain, folded = terms[: len(features)], terms[len(features) :]
-    with np.errstate(over="ignore"):
-        np.divide(features - centre, scale, out=plain)
-    np.abs(np.clip(plain, -_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=plain), out=folded)
-    return terms
+    def terms(self, features: Floats) -> Floats:
+        """Each sum, standardised."""
+        standard = standardised(features[self.columns], self.feature_moments)
+        return standardised(_sums(self.weights, standard), self.sum_moments)
 
 
-def _residuals(hazard: Floats, event: Bools) -> list[tuple[Floats, Floats]]:
-    """Martingale residuals, with their variances, for too many events and for events that come too early or late.
-
-    Each variance is the mean of its observed and expected forms, so that no single row can look significant.
-    """
-    survival = np.exp(-hazard)
-    usual = survival[event].mean() if event.any() else 0.5
-    early = event * (survival - usual)
-    expected = 1.0 - survival - usual * hazard
-    expected_square = (1.0 - survival**2) / 2 - 2 * usual * (1.0 - survival) + usual**2 * hazard
-    return [(event - hazard, (event + hazard) / 2), (early - expected, (early**2 + np.abs(expected_square)) / 2)]
-
-
-def _select_terms(terms: Floats, residual: Floats, variance: Floats) -> tuple[float, Floats]:
-    """Forward selection by score tests: the χ² explained and each term's weight. It never forms the Gram matrix."""
-    total = max(variance.sum(), 1e-300)
-    factors = [terms @ variance / np.sqrt(total)]  # columns of its Cholesky factor, from the intercept's on
-    score = terms @ residual - factors[0] * residual.sum() / np.sqrt(total)
-    whole = np.einsum("ij,ij,j->i", terms, terms, variance)
-    left = whole - factors[0] ** 2
-    chosen: list[int] = []
-    explained: list[float] = []
-    while len(chosen) < _MOST_TERMS:
-        gain = np.divide(score**2, left, out=np.zeros(len(terms)), where=left > 1e-6 * whole + 1e-12)
-        best = int(gain.argmax())
-        if gain[best] < 2 * np.log(len(terms)) + _MARGIN:
-            break
-        earlier, root = np.array(factors), np.sqrt(left[best])
-        factors.append((terms @ (variance * terms[best]) - earlier[:, best] @ earlier) / root)
-        chosen.append(best)
-        explained.append(score[best] / root)
-        score, left = score - factors[-1] * explained[-1], left - factors[-1] ** 2
-    weights = np.zeros(len(terms))
-    if chosen:
-        weights[chosen] = np.linalg.solve(np.array(factors)[1:, chosen], explained)
-    return float(np.square(explained).sum()), weights
-
-
-def _thresholds(position: Floats) -> Floats:
-    """Cuts into strata of nearly equal depth. They lie in gaps, so that rounding cannot part tied subjects."""
-    ordered = np.sort(position)
-    gaps = np.flatnonzero(np.diff(ordered) > 1e-9 * (ordered[-1] - ordered[0]))
-    wanted = np.arange(1, _STRATA) * len(ordered) / _STRATA - 1
-    nearest = np.unique(gaps[np.searchsorted((gaps[1:] + gaps[:-1]) / 2, wanted)])
-    return (ordered[nearest] + ordered[nearest + 1]) / 2
+def _sums(weights: Floats, standard: Floats) -> Floats:
+    return weights @ np.concatenate([standard, np.abs(standard)])

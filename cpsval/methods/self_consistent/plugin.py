@@ -13,7 +13,7 @@ from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, set_of_each
-from cpsval.methods.mondrian.calibrator import Bins
+from cpsval.methods.mondrian.bins import Bins
 from cpsval.methods.self_consistent.score_curves import ScorePredictor, StratifiedCurves, censored_scores, continuous
 from cpsval.methods.self_consistent.smooth_fit import SmoothFit
 

@@ -6,11 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from cpsval.core.arrays import check_confidence
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.curves.parametric import ProportionalHazardsCurves
-from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Tail
@@ -33,7 +31,7 @@ def continuous(curves: Curves) -> Curves:
         joined = replace(curves, linear=True)
     else:
         return curves
-    joined.index = curves.index
+    joined.index, joined.competing = curves.index, curves.competing
     return joined
 
 
@@ -64,9 +62,6 @@ class ScoreCurves(RecalibratedCurves):
     def take(self, rows: Ints | slice) -> Self:
         return type(self)(self.base.take(rows), self.inner.take(rows))
 
-    def lower_bound(self, confidence: float = CONFIDENCE) -> Floats:
-        return self.lower_bounds(np.array([check_confidence(confidence)]))[:, 0]
-
     def lower_bounds(self, confidences: Floats) -> Floats:
         """As (subjects, confidences). The curves say nothing past their end, so no bound passes it."""
         return np.minimum(self._lower_times(confidences), self.follow_up)
@@ -91,6 +86,32 @@ class ScoreCurves(RecalibratedCurves):
         return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + outwards * _OUTWARDS))
 
 
+class CautiousCurves(ScoreCurves):
+    """Bounds are taken at a confidence whose log odds are higher by `caution`."""
+
+    def __init__(self, base: Curves, inner: Curves, caution: float) -> None:
+        super().__init__(base, inner)
+        self.caution = caution
+
+    def take(self, rows: Ints | slice) -> Self:
+        return type(self)(self.base.take(rows), self.inner.take(rows), self.caution)
+
+    def invert(self, targets: Floats) -> Floats:
+        # Near 0 and 1 the map can be so steep that the base's allowance for rounding would show.
+        scores = self.inner.invert(targets)
+        times = self.base.invert(np.maximum(np.exp(-scores) - 2 * ROUNDING * (scores > 0), 0.0))
+        return np.where(np.isinf(scores), np.inf, times)
+
+    def _raised(self, confidences: Floats) -> Floats:
+        return confidences / (confidences + (1.0 - confidences) * np.exp(-self.caution))
+
+    def _lower_times(self, confidences: Floats) -> Floats:
+        return self.invert(self._raised(confidences)[None])
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        return self.invert(1.0 - self._raised(confidences)[None])
+
+
 class StratifiedCurves(ScoreCurves):
     """K is the +1 Kaplan–Meier curve of the subject's stratum."""
 
@@ -112,12 +133,9 @@ class StratifiedCurves(ScoreCurves):
 
 
 class ScorePredictor(CurvePredictor):
-    """Adds p-values, and takes lower bounds from them."""
+    """Adds p-values."""
 
     curves: Callable[[Floats], ScoreCurves]  # type: ignore[assignment]
 
     def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
         return self.curves(X).p_value(time, tail)
-
-    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
-        return self.curves(X).lower_bounds(np.atleast_1d(confidence)).reshape(X.shape[:-1] + np.shape(confidence))

@@ -1,4 +1,4 @@
-"""The default form of self-consistent iPOT: pooled Kaplan–Meier, strata along what error is left, smoothed hazards."""
+"""The default form of self-consistent iPOT: the plainest map of the score that the calibration rows allow."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,14 +7,21 @@ import numpy as np
 
 from cpsval.core.curves.base import Curves
 from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.score_likelihood import linked
+from cpsval.kernels.selection import moments, standardised
 from cpsval.kernels.types import Floats
 from cpsval.methods.self_consistent.background_hazard import Background
-from cpsval.methods.self_consistent.error_direction import ErrorStrata
-from cpsval.methods.self_consistent.score_curves import ScoreCurves, censored_scores, continuous, scores_at
-from cpsval.methods.self_consistent.smooth_hazards import HazardCurves, fit_hazards, pooled_edges, pooled_outcomes
-from cpsval.methods.self_consistent.tied_times import SteppedCurves, spread_over_steps, tied_times
+from cpsval.methods.self_consistent.error_direction import Directions
+from cpsval.methods.self_consistent.exposure import Exposure
+from cpsval.methods.self_consistent.links import LINKS
+from cpsval.methods.self_consistent.score_curves import CautiousCurves, ScoreCurves, continuous, scores_at
+from cpsval.methods.self_consistent.score_map import LEAST_SCORE, TOP_SCORE, ScoreMap, Scores
+from cpsval.methods.self_consistent.tied_times import SteppedCurves, tied_times
 
-_LEAST_SCORE = 1e-16  # gives an event at Ŝ = 1 some exposure
+_CLEARLY_BETTER = 0.01  # in log evidence, so that rounding cannot choose between links that fit alike
+# With few events a fault can go unseen, so bounds ask for higher log odds than their confidence: this over the events.
+_CAUTION, _MOST_CAUTION = 5.0, 1.0
+_RISK_RANGE = 1e-5, 12.0  # as scores. Past it, a curve at exactly 1 or 0 would outweigh all the others
 
 
 @dataclass(frozen=True)
@@ -25,13 +32,11 @@ class _Reading:
     tied_times: Floats | None
     reference_time: float
 
-    def __call__(self, curves: Curves, X: Floats) -> tuple[Curves, Floats]:
-        """The curves to score on, and the model's own risk and the covariates as (features, subjects)."""
+    def __call__(self, curves: Curves) -> tuple[Curves, Floats]:
+        """The curves to score on, and each subject's risk: the logarithm of its score at the reference time."""
         base = continuous(curves) if self.background is None else self.background.apply(curves)
-        features = np.empty((X.shape[1] + 1, len(X)))
-        features[0] = np.log(scores_at(base, np.full((1, 1), self.reference_time))[:, 0] + 1e-3)
-        features[1:] = X.T
-        return base if self.tied_times is None else SteppedCurves(base, self.tied_times), features
+        risk = np.log(scores_at(base, np.array([[self.reference_time]]))[:, 0].clip(*_RISK_RANGE))
+        return base if self.tied_times is None else SteppedCurves(base, self.tied_times), risk
 
 
 @dataclass(frozen=True)
@@ -39,28 +44,66 @@ class SmoothFit:
     """One calibration set's fit. Nothing here checks its input."""
 
     read: _Reading
-    strata: ErrorStrata
-    edges: Floats
-    cumulative: Floats
+    directions: list[Directions]
+    map: ScoreMap
+    caution: float
+    competing: bool
 
     @classmethod
     def of(cls, curves: Curves, outcomes: Outcomes, X: Floats) -> Self:
-        time, event = outcomes.time, outcomes.event
-        steps = tied_times(time, event & (time <= curves.follow_up))
-        read = _Reading(Background.fit(curves, time, event), steps, float(np.median(time)))
-        base, features = read(curves, X)
-        scored = censored_scores(base, outcomes)
-        score, seen = scored.time, scored.event
-        if steps is not None:
-            before = scores_at(base, np.nextafter(time, -1.0)[:, None])[:, 0]
-            score[seen] = spread_over_steps(score[seen], before[seen], X[seen].sum(axis=1))
-        score = np.maximum(score, _LEAST_SCORE)
-        edges = pooled_edges(score, seen)
-        strata = ErrorStrata.find(features, *pooled_outcomes(score, seen, edges))
-        position = strata.position(features)
-        return cls(read, strata, *fit_hazards(score, seen, edges, strata.assign(position), position))
+        exposure = Exposure.of(outcomes.cut_at(curves.follow_up))
+        event_times = np.sort(exposure.time[: exposure.events])
+        middle = float(event_times[len(event_times) // 2] if len(event_times) else exposure.time.max())
+        read = _Reading(Background.fit(curves, exposure), tied_times(event_times), middle)
+        base, risk = read(curves)
+        scores, others = _scores(base, exposure, tied=read.tied_times is not None), np.empty((0, len(X)))
+        (knots, start), features = scores.rough_map(), _features(risk, X)
+        by, directions = moments(features), []
+        standard, best = standardised(features, by), ScoreMap.fit(LINKS[0], scores, knots, risk, others, start)
+        # On the wrong link a plain effect looks bent, so bends are sought only once the link is chosen.
+        for plain in (True, False):
+            if found := Directions.find(standard, by, best.totals, plain=plain):
+                directions.append(found)
+                others = np.concatenate([others, found.terms(features)])
+                best = ScoreMap.fit(best.link, scores, knots, risk, others, best.start_with(len(others)))
+            for link in LINKS[1:] if plain else ():
+                to_beat = best.evidence + _CLEARLY_BETTER
+                if (other := ScoreMap.fit(link, scores, knots, risk, others, best.best, to_beat)).evidence > to_beat:
+                    best = other
+        caution = min(_CAUTION / (exposure.events + 1), _MOST_CAUTION)
+        return cls(read, directions, best._replace(totals=np.empty(0)), caution, outcomes.competing is not None)
+
+    @property
+    def used_columns(self) -> list[int]:
+        """The columns of X that became predictors."""
+        return sorted({at - 1 for found in self.directions for at in found.columns.tolist() if at})
 
     def apply(self, curves: Curves, X: Floats) -> ScoreCurves:
-        base, features = self.read(curves, X)
-        stratum = self.strata.assign(self.strata.position(features))
-        return ScoreCurves(base, HazardCurves(self.edges, self.cumulative, stratum))
+        base, risk = self.read(curves)
+        features = _features(risk, X)
+        others = np.concatenate([features[:0], *(found.terms(features) for found in self.directions)])
+        calibrated = CautiousCurves(base, self.map.curves(risk, others), self.caution)
+        calibrated.competing |= self.competing
+        return calibrated
+
+
+def _features(risk: Floats, X: Floats) -> Floats:
+    features = np.empty((X.shape[1] + 1, len(X)))
+    features[0], features[1:] = linked(LINKS[0].table, risk), X.T
+    return features
+
+
+def _scores(base: Curves, exposure: Exposure, *, tied: bool) -> Scores:
+    """An event at a tied time happened somewhere in the step that ends there."""
+    own, events = base.take(exposure.rows), exposure.events
+    score = scores_at(own, exposure.time[:, None])[:, 0].clip(LEAST_SCORE, TOP_SCORE)
+    before = after = score[:events]
+    if tied:
+        before = scores_at(own.take(slice(0, events)), np.nextafter(exposure.time[:events, None], -1.0))[:, 0]
+    elif after.min(initial=1.0) > LEAST_SCORE and after.max(initial=1.0) < TOP_SCORE:
+        return Scores(exposure.rows, np.log(score), exposure.weights, events, after[:0])
+    # The limits gather all that lies past them: an event there came no later than the lower, or outlasted the upper.
+    kind = np.select([before >= TOP_SCORE, (before <= LEAST_SCORE) | (before < after * (1 - 1e-4))], [2, 1], 0)
+    order = np.append(np.argsort(kind, kind="stable"), np.arange(events, len(score)))
+    steps = np.log(before, out=np.full(events, -np.inf), where=before > LEAST_SCORE)[kind == 1]
+    return Scores(exposure.rows[order], np.log(score[order]), exposure.weights[order], int((kind == 0).sum()), steps)

@@ -3,16 +3,15 @@
 import numpy as np
 
 from cpsval.core.curves.base import Curves
-from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.mapped_curves import RecalibratedCurves
 
-_GOLDEN = (5**0.5 - 1) / 2
 
-
-def tied_times(time: Floats, event: Bools) -> Floats | None:
-    """The distinct event times, if most events share theirs with another."""
-    distinct, counts = np.unique(time[event], return_counts=True)
-    return distinct if 2 * np.count_nonzero(counts == 1) < counts.sum() else None
+def tied_times(event_times: Floats) -> Floats | None:
+    """The distinct ones of these sorted times, if most events share theirs with another."""
+    first = np.ones(len(event_times) + 1, np.bool_)
+    np.not_equal(event_times[1:], event_times[:-1], out=first[1:-1])
+    return event_times[first[:-1]] if 2 * np.count_nonzero(first[:-1] & first[1:]) < len(event_times) else None
 
 
 class SteppedCurves(RecalibratedCurves):
@@ -38,10 +37,3 @@ class SteppedCurves(RecalibratedCurves):
 
     def take(self, rows: Ints | slice) -> "SteppedCurves":
         return type(self)(self.base.take(rows), self.times)
-
-
-def spread_over_steps(after: Floats, before: Floats, tiebreak: Floats) -> Floats:
-    """Scores spread evenly in probability over each event's step, whatever the order of the rows."""
-    share = np.empty(len(after))
-    share[np.lexsort((tiebreak, after, before))] = (0.5 + _GOLDEN * np.arange(len(after))) % 1.0
-    return before - np.log1p(share * np.expm1(before - after))
