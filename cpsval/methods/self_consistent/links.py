@@ -25,6 +25,10 @@ class Link:
     hazard: Callable[[Floats], Floats]  # its inverse
     log_density: Callable[[Floats], Floats]  # up to a constant
 
+    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
+        """By name, so that a fitted model can be pickled or copied."""
+        return _named, (self.name,)
+
     @cached_property
     def table(self) -> Floats:
         """As `cpsval.kernels.score_likelihood` takes it."""
@@ -72,3 +76,7 @@ LINKS = (
         lambda eta: -_GUMBEL * eta - np.exp(-_GUMBEL * eta),
     ),
 )
+
+
+def _named(name: str) -> Link:
+    return next(link for link in LINKS if link.name == name)
