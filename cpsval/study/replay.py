@@ -21,6 +21,7 @@ from cpsval.study.run.halt import Halt
 from cpsval.study.run.scenario_handle import ScenarioHandle
 from cpsval.study.run.schedule import Schedule
 from cpsval.study.run.session import open_session
+from cpsval.study.spec import Study
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,19 @@ class Replay:
 
 
 def replay(
-    results: Results, method: str, scenario: str, replicate: int, claim: str | None = None, isolate: bool | None = None
+    results: Results,
+    method: str,
+    scenario: str,
+    replicate: int,
+    claim: str | None = None,
+    isolate: bool | None = None,
+    study: Study | None = None,
 ) -> Replay:
-    """Draw the replicate again, and put it to the method's code as it is now. `isolate` is as for `run_study`."""
-    study = load_study(results.study_of(scenario))
+    """Draw the replicate again, and put it to the method's code as it is now. `isolate` is as for `run_study`.
+
+    Give the `study` itself if a scenario has a Python object that its stored results cannot rebuild.
+    """
+    study = study or load_study(results.study_of(scenario))
     check_choice("method", method, [entry.name for entry in study.methods])
     check_choice("scenario", scenario, [entry.name for entry in study.scenarios])
     check_count("replicate", replicate, 0, study.max_replicates - 1)

@@ -166,9 +166,17 @@ def _key(task: Task) -> str:
 
 def _identity(plan: Plan, objects: Mapping[str, Any]) -> dict[str, Any]:
     """All that the blocks depend on, except the files that workers load."""
-    code = {
+    code: dict[str, Any] = {
         f"the code of {name}": fingerprint(objects[name]) if name in objects else method.plugin.digest()
         for name, method in plan.methods.items()
+    }
+    code |= {
+        f"the code of the scenario {name}": [
+            scenario.fingerprint,
+            *(fingerprint(source.given) for source in scenario.spec.sources),
+        ]
+        for name, scenario in plan.scenarios.items()
+        if scenario.fingerprint
     }
     versions = {f"the version of {name}": provenance()[name] for name in ("cpsval", "python", "numpy")}
     return plan.study.model_dump(mode="json", exclude={"description"}) | code | versions
