@@ -1,13 +1,15 @@
 """python -m simulations.leaderboard --out reports/leaderboard"""
 
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
+from cpsval.report import write_exports
 from cpsval.study import Results, load_study, run_study
 from cpsval.study.spec import Study
 from simulations.leaderboard import tables
-from simulations.leaderboard.figure import draw_figure
 from simulations.leaderboard.standings import Standings
 from simulations.leaderboard.timing import ROWS, milliseconds
 from simulations.reporting import FOLDER, out_option, write
@@ -39,13 +41,15 @@ def write_report(study: Study, results: Results, out: Path) -> None:
         "then by pinball loss. Made by `python -m simulations.leaderboard --out reports/leaderboard`.\n\n"
         f"Of the coverage claims whose assumptions a scenario meets, {verdicts.count('holds')} hold within "
         f"{study.tolerance}, {verdicts.count('inconclusive')} are undecided and {verdicts.count('violated')} fail.\n"
-        f"{failed}\n\n![Coverage and pinball loss in each scenario without dependent censoring](leaderboard.svg)\n"
+        f"{failed}\n\nEvery method's figures in every scenario are in [CSV](comparison.csv) and "
+        "[LaTeX](comparison.tex). The figure, which includes dependent censoring, is also a [PDF](comparison.pdf).\n\n"
+        "![Coverage and sharpness of each method in each scenario](comparison.svg)\n"
     )
-    sections = [part.markdown() for part in (*summary, tables.every_scenario(standings))]
-    write(out / "leaderboard.md", "\n".join([opening, *sections]))
-    latex = ["% Needs the packages booktabs and graphicx.\n", *(part.latex() for part in summary)]
-    write(out / "leaderboard.tex", "\n".join(latex))
-    draw_figure(standings, out / "leaderboard.svg")
+    write(out / "leaderboard.md", "\n".join([opening, *summary]))
+    with TemporaryDirectory() as folder:
+        # Its sweeps only shorten the study file, and need no plots.
+        write_exports(results.model_copy(update={"sweeps": []}), folder)
+        shutil.copytree(Path(folder) / "exports", out, dirs_exist_ok=True)
 
 
 @click.command()

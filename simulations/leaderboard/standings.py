@@ -9,6 +9,7 @@ import numpy as np
 from cpsval.study.results import BROKEN_COVERAGE, Measured, Results
 
 DEPENDENT = "dependent censoring"
+_PROMISED = 0.9
 _CLEAR = 3.0  # standard errors
 
 
@@ -38,7 +39,8 @@ class Standings:
         return self._rows[method, scenario].measures["coverage"]
 
     def covers(self, method: str, scenario: str) -> bool:
-        return self.coverage(method, scenario).mean >= BROKEN_COVERAGE
+        coverage = self.coverage(method, scenario)
+        return coverage.mean >= min(BROKEN_COVERAGE, _PROMISED - _CLEAR * coverage.error)
 
     def shortfalls(self, method: str, scenarios: Sequence[str]) -> int:
         return sum(not self.covers(method, scenario) for scenario in scenarios)

@@ -1,7 +1,6 @@
-"""The leaderboard's tables, as Markdown and as LaTeX."""
+"""The leaderboard's summary tables. The figures for each scenario are in the study's exports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from cpsval.study.results import BROKEN_COVERAGE, Measured
 from simulations.leaderboard.standings import Standings
@@ -9,36 +8,10 @@ from simulations.leaderboard.timing import ROWS
 from simulations.reporting import plus_minus, table
 
 LOSS_MARGIN = 0.5
-_LATEX = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {"±": r"$\pm$", "†": r"$\dagger$", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-)
 
 
-@dataclass(frozen=True)
-class Table:
-    title: str
-    caption: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-    def markdown(self) -> str:
-        return f"## {self.title}\n\n{self.caption}\n\n{table(self.header, self.rows)}\n"
-
-    def latex(self) -> str:
-        header, *rows = (
-            " & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in (self.header, *self.rows)
-        )
-        lines = [
-            r"\begin{table}",
-            rf"\caption{{{f'{self.title}. {self.caption}'.translate(_LATEX)}}}",
-            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}}",
-            r"\end{table}",
-        ]
-        return "\n".join(lines) + "\n"
+def _section(title: str, caption: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return f"## {title}\n\n{caption}\n\n{table(header, rows)}\n"
 
 
 def _shown(value: Measured | None, digits: int, sign: str = "") -> str:
@@ -50,12 +23,13 @@ def _label(standings: Standings, method: str) -> str:
     return f"{method} ({'; '.join(needs)})" if needs else method
 
 
-def validity(standings: Standings) -> Table:
+def validity(standings: Standings) -> str:
     groups = {"all but dependent censoring": standings.ignorable, **standings.blocks}
-    return Table(
+    return _section(
         "Validity",
-        f"The number of scenarios in which the 90% lower bound covers less than {BROKEN_COVERAGE:.0%}, and in brackets "
-        "the lowest coverage. T is the event model: the true law, its log time shifted by 0.5, or a covariate omitted. "
+        f"The number of scenarios in which the 90% lower bound falls short, and in brackets its lowest coverage. It "
+        f"falls short where it covers less than {BROKEN_COVERAGE:.0%}, and over three standard errors less than 90%. "
+        "T is the event model: the true law, its log time shifted by 0.5, or a covariate omitted. "
         "C is the censoring model: the true law, or one that expects censoring e times too soon (wrong) or too late "
         "(lenient). Under type II censoring it is the large-sample limit.",
         ["Method", *(f"{block} ({len(names)})" for block, names in groups.items())],
@@ -72,10 +46,10 @@ def validity(standings: Standings) -> Table:
     )
 
 
-def sharpness(standings: Standings, measure: str, title: str, better: str) -> Table:
+def sharpness(standings: Standings, measure: str, title: str, better: str) -> str:
     groups = {"all but dependent censoring": standings.ignorable, **standings.blocks}
     groups = {block: names for block, names in groups.items() if set(names) <= set(standings.ignorable)}
-    return Table(
+    return _section(
         title,
         f"Paired differences from {standings.baseline}, in percent of its value, averaged over the scenarios in which "
         f"both methods cover. {better} is better.",
@@ -88,10 +62,10 @@ def sharpness(standings: Standings, measure: str, title: str, better: str) -> Ta
     )
 
 
-def losses(standings: Standings) -> Table:
-    return Table(
+def losses(standings: Standings) -> str:
+    return _section(
         f"Where {standings.baseline} loses",
-        f"Scenarios without dependent censoring in which it covers less than {BROKEN_COVERAGE:.0%}, or in which a "
+        f"Scenarios without dependent censoring in which it falls short, or in which a "
         f"method that covers has a pinball loss lower by more than {LOSS_MARGIN}% and by three standard errors.",
         ["Scenario", "Its coverage", "Best method that covers", "That method's coverage", "Its extra loss, %"],
         [
@@ -107,31 +81,12 @@ def losses(standings: Standings) -> Table:
     )
 
 
-def time(standings: Standings, milliseconds: dict[str, list[Measured]]) -> Table:
-    return Table(
+def time(standings: Standings, milliseconds: dict[str, list[Measured]]) -> str:
+    return _section(
         "Time",
-        "CPU milliseconds on one core to calibrate and give 200 lower bounds, in batches, with two covariates. "
+        "CPU milliseconds on one core to calibrate and give 200 lower bounds, with two covariates, in batches where a "
+        "method takes them. "
         "Fitting the models and compiling are left out.",
         ["Method", *(f"{rows:,} calibration rows" for rows in ROWS)],
-        [[method, *(_shown(one, 4) for one in milliseconds[method])] for method in standings.ranked()],
-    )
-
-
-def every_scenario(standings: Standings) -> Table:
-    methods = standings.ranked()
-    return Table(
-        "Coverage in every scenario",
-        f"A dagger marks coverage below {BROKEN_COVERAGE:.0%}.",
-        ["Scenario", *methods],
-        [
-            [
-                name,
-                *(
-                    _shown(standings.coverage(one, name), 4) + " †" * (not standings.covers(one, name))
-                    for one in methods
-                ),
-            ]
-            for names in standings.blocks.values()
-            for name in names
-        ],
+        [[method, *(_shown(one, 3) for one in milliseconds[method])] for method in standings.ranked()],
     )

@@ -4,13 +4,14 @@ from time import process_time
 
 import numpy as np
 
+from cpsval.core.protocols import Sample
 from cpsval.scenarios import ScenarioSpec, build_scenario
 from cpsval.study.results import Measured
 from cpsval.study.spec import MethodEntry
 from simulations.by_hand import draw_sets, measured, prepared
 
 ROWS = (1_000, 10_000)
-_ROWS_PER_ROUND = 40_000
+_ROWS_PER_ROUND = 20_000
 _ROUNDS = 5
 
 
@@ -23,6 +24,11 @@ def milliseconds(method: MethodEntry, rows: int) -> Measured:
     for _ in range(1 + _ROUNDS):
         calibration, X = draw_sets(scenario, replicates, rng)
         started = process_time()
-        ready.fit(scenario.train, calibration, rng=rng).lower_bound(X, np.array([0.9]))
+        if getattr(ready, "batched", False):
+            ready.fit(scenario.train, calibration, rng=rng).lower_bound(X, np.array([0.9]))
+        else:
+            for at in range(replicates):
+                one = Sample(**{key: array[at] for key, array in vars(calibration).items() if array is not None})
+                ready.fit(scenario.train, one, rng=rng).lower_bound(X[at], 0.9)
         times.append(1000 * (process_time() - started) / replicates)
     return measured(times[1:])

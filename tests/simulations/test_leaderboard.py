@@ -9,7 +9,6 @@ from cpsval.study.results import Measured
 from simulations.leaderboard import __main__ as leaderboard
 from simulations.leaderboard import timing
 from simulations.leaderboard.standings import DEPENDENT, Standings
-from simulations.leaderboard.tables import Table
 from simulations.rivals import __main__ as rivals
 
 STUDY = """
@@ -29,7 +28,18 @@ scenarios = [
 def test_the_leaderboard_has_every_published_setting_and_rival():
     study = load_study(leaderboard.STUDY)
     assert sum(entry.censoring.name == "published" for entry in study.scenarios) == 10
-    assert {"naive_cqr", "candes", "gui", "sesia_svetnik", "ipcw", "aipcw"} <= {method.name for method in study.methods}
+    published = {
+        "naive_cqr",
+        "candes",
+        "gui",
+        "sesia_svetnik",
+        "ipcw",
+        "aipcw",
+        "ksp",
+        "davidov_focused",
+        "davidov_fused",
+    }
+    assert published <= {method.name for method in study.methods}
 
 
 @pytest.mark.compiled
@@ -57,11 +67,7 @@ def test_a_small_leaderboard_puts_validity_before_sharpness(tmp_path, monkeypatc
         ("wrong@a", "candes"),
     ]
     assert "candes (needs everyone's censoring time)" in (tmp_path / "out/leaderboard.md").read_text(encoding="utf-8")
-    assert "uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/leaderboard.svg").getroot().itertext())
-
-
-def test_latex_keeps_text_as_text():
-    assert r"a\_b \& 5\% & 1 $\pm$ 2 \\" in Table("T", "C.", ["x", "y"], [["a_b & 5%", "1 ± 2"]]).latex()
+    assert "uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/comparison.svg").getroot().itertext())
 
 
 def test_differences_from_a_reference_count_both_errors():
