@@ -34,13 +34,14 @@ class ConformalLevels:
         seen = outcomes.event & (outcomes.time <= curves.follow_up)
         return cls(ProductLimit.by_row(Outcomes(score, seen), plus_one=True))
 
-    def lower(self, confidences: Floats) -> Floats:
-        """The confidences to ask of the curves. Each is 1 where the rows are too few for any bound."""
-        return np.maximum(confidences, 1.0 - self.table.lower_bounds(confidences)[0])
+    def lower_bounds(self, curves: Curves, confidences: Floats) -> Floats:
+        """They are trivial where the rows are too few."""
+        return curves.invert(1.0 - np.minimum(self.table.lower_bounds(confidences), 1.0))
 
-    def upper(self, confidences: Floats) -> Floats:
-        """Likewise. Each is 1 where the scores are not followed far enough."""
-        return self.table.upper_bounds(confidences)[0].clip(confidences, 1.0)
+    def upper_bounds(self, curves: Curves, confidences: Floats) -> Floats:
+        """They are ∞ where the scores are not followed far enough."""
+        scores = self.table.upper_bounds(confidences)
+        return np.where(scores < 1, curves.invert(1.0 - np.minimum(scores, 1.0)), np.inf)
 
 
 class GuardedCurves(RecalibratedCurves):
@@ -78,12 +79,14 @@ class GuardedCurves(RecalibratedCurves):
         self.base.refuse_unknown(times)
 
     def lower_bounds(self, confidences: Floats) -> Floats:
-        levels = self.levels.lower(confidences) if self.levels else confidences
-        bounds = self.base.lower_bounds(np.where(levels < 1, levels, confidences))
-        return np.where(levels < 1, cap_lower(bounds, self.supported_until[:, None]), self.survived[:, None])
+        bounds = self.base.lower_bounds(confidences)
+        if self.levels:
+            bounds = np.minimum(bounds, self.levels.lower_bounds(self.base, confidences))
+        return cap_lower(bounds, self.supported_until[:, None])
 
     def upper_bounds(self, confidences: Floats) -> Floats:
-        levels = self.levels.upper(confidences) if self.levels else confidences
-        bounds = self.base.upper_bounds(np.where(levels < 1, levels, confidences))
-        known = (levels < 1) & (self.supported_until > self.survived)[:, None]
-        return np.where(known, cap_upper(bounds, self.supported_until[:, None]), np.inf)
+        bounds = self.base.upper_bounds(confidences)
+        if self.levels:
+            bounds = np.maximum(bounds, self.levels.upper_bounds(self.base, confidences))
+        supported = np.where(self.supported_until > self.survived, self.supported_until, -np.inf)
+        return cap_upper(bounds, supported[:, None])
