@@ -13,11 +13,12 @@ import numpy as np
 
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
-from cpsval.kernels.histogram_tree import BINS, LEAVES, bin_columns, grow, multiply_leaves
+from cpsval.kernels.histogram_tree import BINS, LEAVES, Codes, bin_columns, grow, middle_bins, multiply_leaves
 from cpsval.kernels.types import Floats, Ints
 
 STILL_FOLLOWED = 0.1  # P(C > the quantile | x)
 _SETTLED = 0.01  # a stage ends once no leaf moves by this share
+_MOST_PAIRED_COLUMNS = 200
 
 
 class _Stage(NamedTuple):
@@ -58,7 +59,10 @@ class CensoringQuantile:
             for _ in range(stage.rounds):
                 ratios = outcomes.censoring()
                 pooled = ProductLimit.by_row(ratios, plus_one=False)
-                columns, cuts, leaf = grow(codes, _scores(pooled, ratios, stage), stage.least_rows, least_evidence)
+                scores = _scores(pooled, ratios, stage)
+                columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence, -1)
+                if not leaf.any() and stage is _STAGES[0] and (root := _in_a_pair(codes, scores)) >= 0:
+                    columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence, root)
                 if not leaf.any():
                     break
                 factors = _leaf_factors(pooled, ratios, leaf, stage.share_above) ** stage.pace
@@ -81,6 +85,17 @@ def _scores(pooled: ProductLimit, ratios: Outcomes, stage: _Stage) -> Floats:
     curve, time = pooled.curves(np.zeros(1, np.int64)), ratios.time
     high, low = curve.evaluate(np.nextafter(time, 0)[None])[0], curve.evaluate(time[None])[0] * ratios.event
     return (stage.integral(high) - stage.integral(low)) / np.maximum(high - low, 1e-300)
+
+
+def _in_a_pair(codes: Codes, scores: Floats) -> int:
+    """A column that matters only together with another, as on a checkerboard, or −1. No single split shows it."""
+    if codes.shape[1] > _MOST_PAIRED_COLUMNS:
+        return -1
+    halves = np.where(codes > middle_bins(codes), 1.0, -1.0)
+    halves -= halves.mean(axis=0)
+    weighted = halves * (scores - scores.mean())[:, None]
+    evidence = np.triu((weighted.T @ halves) ** 2 / (np.square(weighted).T @ np.square(halves) + 1e-12), 1)
+    return int(evidence.max(axis=1).argmax()) if evidence.max() > 6 + 4 * np.log(codes.shape[1]) else -1
 
 
 def _quantile(pooled: ProductLimit, ratios: Outcomes, share_above: float) -> float:
