@@ -1,7 +1,7 @@
 """A scikit-learn estimator that fits a model, calibrates it, and keeps its bounds within the data."""
 
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -26,7 +26,15 @@ from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
 from cpsval.wrapping import estimators, splits
-from cpsval.wrapping.adapters import as_table, chunks, comes_from, gives_curves, predict_curves, take_rows
+from cpsval.wrapping.adapters import (
+    as_table,
+    chunks,
+    comes_from,
+    gives_curves,
+    predict_curves,
+    predict_score,
+    take_rows,
+)
 from cpsval.wrapping.cross_fitting import out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
 from cpsval.wrapping.guarded import DEFAULT_METHOD, ConformalLevels, GuardedCurves
@@ -144,7 +152,8 @@ class ConformalSurvival(BaseEstimator):
         random = check_random_state(self.random_state)
         counted = splits.representatives(subjects, random)
         if fitted:
-            self.estimator_, rows, seen, curves = deepcopy(estimator), np.flatnonzero(counted), outcomes, None
+            self.estimator_ = estimators.adopt(estimator, table, outcomes)
+            rows, seen, curves = np.flatnonzero(counted), outcomes, None
         else:
             rows, seen, curves = self._fit_model(table, outcomes, subjects, counted, random)
         predictions = self._predictions(take_rows(table, rows), covariates[rows])
@@ -219,9 +228,11 @@ class ConformalSurvival(BaseEstimator):
         return tags
 
     def __sklearn_clone__(self) -> Self:
-        twin: Self = super().__sklearn_clone__()
+        if not self.prefit:
+            return super().__sklearn_clone__()
         # scikit-learn's clone would forget what a prefit estimator has learnt.
-        return twin.set_params(estimator=deepcopy(self.estimator)) if self.prefit else twin
+        twin: Self = BaseEstimator.__sklearn_clone__(copy(self).set_params(estimator=None))
+        return twin.set_params(estimator=estimators.copy_fitted(self.estimator))
 
     def _new_calibrator(self, estimator: Any) -> Calibrator:
         check_choice("method", self.method, ("auto", *CALIBRATORS))
@@ -274,7 +285,7 @@ class ConformalSurvival(BaseEstimator):
 
     def _predictions(self, table: Any, covariates: Floats) -> Predictions:
         curves = cache(lambda: predict_curves(self.estimator_, table))
-        return Predictions(curves, lambda: estimators.predict_score(self.estimator_, table), lambda: covariates)
+        return Predictions(curves, lambda: predict_score(self.estimator_, table), lambda: covariates)
 
     def _curves(self, table: Any, survived: Floats) -> Curves:
         covariates = self._encoder(table)

@@ -1,101 +1,142 @@
-"""Fitting and scoring a user's estimator, whichever library it is from, and reading the outcomes."""
+"""Checking, copying and fitting a user's estimator, whichever library it is from."""
 
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone, is_regressor
+from sklearn.base import clone, is_classifier, is_regressor
 
-from cpsval.core.arrays import as_vector
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats
-from cpsval.wrapping.adapters import (
-    comes_from,
-    gives_curves,
-    is_parametric,
-    predict_curves,
-    unwrap,
-)
+from cpsval.wrapping.adapters import comes_from, gives_curves
+from cpsval.wrapping.adapters.base import Adapter
+from cpsval.wrapping.adapters.cause_specific import CauseSpecific, competing_as_event
+from cpsval.wrapping.adapters.finding import adapter_for, is_pipeline, unwrap
+from cpsval.wrapping.adapters.lifelines import STEPS_OUTSIDE
+from cpsval.wrapping.adapters.tables import as_given
 
-_TIME, _EVENT = "cpsval_time", "cpsval_event"
 # Below this, a covariate can equal the outcome by chance.
 _ROWS_TO_JUDGE_A_LEAK = 30
-_STEPS_OUTSIDE = "make_pipeline(SimpleImputer(), ConformalSurvival(CoxPHFitter()))"
 
 
 def check_estimator(estimator: Any, *, fitted: bool) -> None:
     inner = unwrap(estimator)[0]
     if isinstance(inner, type):
         raise InputError(f"estimator is the class {inner.__name__}. Give an instance: {inner.__name__}().")
-    if hasattr(inner, "predict_surv_df") and not fitted:
-        raise InputError("A pycox-style estimator cannot be fitted here. Fit it on other rows, and pass prefit=True.")
-    if comes_from(inner, "lifelines") and inner is not estimator:
-        raise InputError(f"A lifelines model cannot be a step of a pipeline. Put the steps outside: {_STEPS_OUTSIDE}.")
-    if comes_from(inner, "lifelines") and not fitted and getattr(inner, "formula", None):
-        raise InputError(
-            "estimator was fitted with a formula, which a new fit would lose. Pass prefit=True, and other rows."
-        )
-    regressor = comes_from(inner, "sklearn") and is_regressor(inner)
-    if not (regressor or _knows_censoring(inner)):
-        raise InputError(
-            f"estimator is a {type(inner).__name__}. Give a scikit-learn regressor, a lifelines or scikit-survival "
-            "model, or a fitted model with predict_surv_df."
-        )
-
-
-def _knows_censoring(model: Any) -> bool:
-    # Some of scikit-survival's models are scikit-learn regressors too.
-    return gives_curves(model) or comes_from(unwrap(model)[0], "sksurv")
-
-
-def fit_copy(estimator: Any, X: Any, outcomes: Outcomes, seed: int) -> Any:
-    """A fitted copy of `estimator`. Any `random_state` that the user left at None is set from `seed`."""
-    model = clone(estimator, safe=False)
-    if comes_from(model, "lifelines"):
-        _refuse_text_and_gaps(X.drop(columns=getattr(model, "strata", None) or []))
-        # Parametric models take the logarithm of time. Calibration still sees the times as they are.
-        time = outcomes.positive_time() if is_parametric(model) else outcomes.time
-        return model.fit(X.reset_index(drop=True).assign(**{_TIME: time, _EVENT: outcomes.event}), _TIME, _EVENT)
-    unseeded = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
-    model.set_params(**dict.fromkeys(unseeded, seed))
-    return model.fit(X, outcomes.structured() if _knows_censoring(model) else outcomes.time)
-
-
-def _refuse_text_and_gaps(X: Any) -> None:
-    for name, column in X.items():
-        if pd.to_numeric(column, errors="coerce").isna().any():
+    adapter = adapter_for(inner)
+    if comes_from(inner, "lifelines"):
+        if reason := adapter.why_no_curves():
+            raise InputError(f"estimator is a {adapter.name}, which gives no curve for a subject: {reason}.")
+        if inner is not estimator:
             raise InputError(
-                f"X's column {name!r} holds text or missing values, which lifelines cannot fit. Encode and impute it "
-                f"first, as in {_STEPS_OUTSIDE}."
+                f"A lifelines model cannot be a step of a pipeline. Put the steps outside: {STEPS_OUTSIDE}."
+            )
+    if comes_from(inner, "sklearn"):
+        predicts_times = is_regressor(inner) or (comes_from(inner, "sksurv") and not is_classifier(inner))
+    else:
+        predicts_times = hasattr(inner, "predict") and (fitted or not hasattr(inner, "fit"))
+    if not (predicts_times or gives_curves(inner)):
+        raise InputError(
+            f"estimator is a {adapter.name}. Give a scikit-learn regressor, a survival model of lifelines, "
+            "scikit-survival, XGBoost, LightGBM or hazardous, or with prefit=True any fitted model or function."
+        )
+    if not fitted:
+        if adapter is inner:
+            raise InputError("estimator is the fitted estimator_ of a wrapper. Pass prefit=True, and other rows.")
+        adapter.check_fittable()
+        _refuse_hidden_boosters(_last_step(estimator))
+
+
+def _refuse_hidden_boosters(model: Any) -> None:
+    """A search or an ensemble would hand a booster the times alone, as if nobody were censored."""
+    for name, value in _parameters(model).items():
+        if name.endswith("__objective") and str(value).startswith("survival:"):
+            raise InputError(
+                f"A {type(model).__name__} cannot tell a model with {value!r} who is censored. Put it outside, as in "
+                "GridSearchCV(ConformalSurvival(model), {'estimator__max_depth': [2, 4]})."
             )
 
 
-def predict_score(model: Any, X: Any) -> Floats:
-    """One number per subject, higher for later events."""
-    if not hasattr(model, "predict") or hasattr(model, "predict_surv_df"):
-        return predict_curves(model, X).survival.sum(axis=1)
+def fit_copy(estimator: Any, X: Any, outcomes: Outcomes, seed: int) -> Any:
+    """A fitted copy of `estimator`. Any `random_state` that the user left at None is set from `seed`.
+
+    With competing events, its curves are one minus the incidence. A model without curves only sorts subjects into
+    bins, which is valid whatever it ignores, so it sees neither entry times nor competing events.
+    """
+    adapter = adapter_for(unwrap(estimator)[0])
+    if adapter.why_no_curves():
+        outcomes = Outcomes(outcomes.time, outcomes.event)
+    if outcomes.entry is not None and not adapter.takes_entry:
+        raise InputError(
+            f"estimator is a {adapter.name} that cannot be fitted with entry times. These can: lifelines' Cox and "
+            "parametric models, and XGBoost or LightGBM with objective='survival:cox'."
+        )
+    if outcomes.competing is not None and not adapter.takes_competing:
+        model = fit_copy(estimator, X, replace(outcomes, competing=None), seed)
+        if not outcomes.competing.any():
+            return model
+        return CauseSpecific(model, fit_copy(estimator, X, competing_as_event(outcomes), seed))
+    model = clone(estimator, safe=False)
+    unseeded = [name for name, value in _parameters(model).items() if name.endswith("random_state") and value is None]
+    if unseeded:
+        model.set_params(**dict.fromkeys(unseeded, seed))
+    return _fit(model, as_given(X), outcomes)
+
+
+def _fit(model: Any, X: Any, outcomes: Outcomes) -> Any:
     inner = unwrap(model)[0]
-    is_risk = comes_from(inner, "sksurv") and getattr(inner, "_predict_risk_score", True)
-    return as_vector("The estimator's prediction", model.predict(X)) * (-1.0 if is_risk else 1.0)
+    if inner is model:
+        return adapter_for(model).fit(X, outcomes)
+    target = adapter_for(inner).target(outcomes)
+    if not is_pipeline(model):
+        if outcomes.extras:
+            raise InputError(f"A {type(model).__name__} cannot pass {outcomes.extras[0]} on. Give the model itself.")
+        return model.fit(X, target)
+    head, (name, last) = model[:-1], model.steps[-1]
+    features = head.fit_transform(X, target) if head.steps else X
+    model.steps = [*head.steps, (name, _fit(last, features, outcomes))]
+    return model
 
 
-def read_outcomes(X: Any, time: Any, event: Any) -> Outcomes:
-    """Checked outcomes for the rows of the table `X`, also where they come together in one structured array."""
-    if event is None:
-        fields = getattr(getattr(time, "dtype", None), "names", None) or ()
-        flags = [name for name in fields if time.dtype[name] == np.bool_]
-        if len(fields) != 2 or len(flags) != 1:
-            raise InputError("event is missing. Pass time and event, or one structured array of a boolean and a time.")
-        time, event = time[fields[1 - fields.index(flags[0])]], time[flags[0]]
-    return Outcomes.checked(time, event, X=range(X.shape[0]) if hasattr(X, "tocsr") else X)
+def copy_fitted(estimator: Any) -> Any:
+    """A copy that keeps all that `estimator` has learnt."""
+    left_out = adapter_for(unwrap(estimator)[0]).left_out_of_copies()
+    return deepcopy(estimator, dict.fromkeys(map(id, left_out)))
+
+
+def adopt(estimator: Any, X: Any, outcomes: Outcomes) -> Any:
+    """A copy of a model that the user fitted, completed from these rows if it lacks a baseline hazard."""
+    model = copy_fitted(estimator)
+    inner, features = unwrap(model, X)
+    completed = inner if isinstance(inner, Adapter) else adapter_for(inner).adopt(as_given(features), outcomes)
+    return model if completed is inner else _with_inner(model, completed)
+
+
+def _with_inner(model: Any, inner: Any) -> Any:
+    """The pipelines around the innermost model, with `inner` in its place. Searches are left out."""
+    if is_pipeline(model):
+        name, last = model.steps[-1]
+        model.steps[-1] = (name, _with_inner(last, inner))
+        return model
+    return _with_inner(model.best_estimator_, inner) if hasattr(model, "best_estimator_") else inner
+
+
+def _last_step(model: Any) -> Any:
+    return _last_step(model[-1]) if is_pipeline(model) else model
+
+
+def _parameters(model: Any) -> dict[str, Any]:
+    return model.get_params() if hasattr(model, "get_params") else {}
 
 
 def refuse_outcome_columns(X: Any, outcomes: Outcomes) -> None:
     """A covariate that is the outcome would make every bound look sharp and be worthless."""
-    if len(outcomes) < _ROWS_TO_JUDGE_A_LEAK or hasattr(X, "tocsr"):
+    if len(outcomes) < _ROWS_TO_JUDGE_A_LEAK or hasattr(X, "tocsr") or len(getattr(X, "shape", ())) != 2:
         return
-    for name, column in pd.DataFrame(X).select_dtypes(["number", "bool"]).items():
+    columns = {column.name: column.to_numpy() for column in X.iter_columns()} if hasattr(X, "iter_columns") else X
+    for name, column in pd.DataFrame(columns).select_dtypes(["number", "bool"]).items():
         values = column.to_numpy(np.float64, na_value=np.nan)
         for role, outcome in (("time", outcomes.time), ("event", outcomes.event)):
             if outcome.min() < outcome.max() and np.allclose(values, outcome, rtol=1e-6, atol=0):

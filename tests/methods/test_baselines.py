@@ -2,6 +2,7 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from cpsval import InputError, kaplan_meier
 from cpsval.core.protocols import Sample, Setting
@@ -25,12 +26,39 @@ def test_quantile_forest_equals_its_naive_twin_on_tied_times(leaf, neighbours):
     X, time, event = cohort(60)
     time, new = time.round(1), cohort(8, seed=1)[0]
     model = QuantileForest(6, leaf, neighbours).fit(X, time, event)
-    curves, apply = model.predict_curves(new), model.forest_.apply
+    curves, apply = model.predict_curves(new), model._leaves
     expected = [
         naive.survival(apply(X.to_numpy()), row, time, event, neighbours, curves.grid) for row in apply(new.to_numpy())
     ]
     np.testing.assert_allclose(curves.survival, expected, atol=1e-8)
     assert curves.index.equals(new.index)
+
+
+@pytest.mark.parametrize(("time_unit", "unit", "origin"), [(1e-9, 1, 0), (1e12, 1, 0), (1, 1e-9, 0), (1, 1, 1e9)])
+def test_a_quantile_forest_ignores_units_and_the_order_of_tied_rows(time_unit, unit, origin):
+    X, time, event = cohort(80)
+    X, time, order = (X * 64).round(), np.ceil(time), np.random.default_rng(0).permutation(80)
+    expected = QuantileForest(3, 8).fit(X, time, event).predict_curves(X[:20])
+    moved = X * unit + origin
+    curves = (
+        QuantileForest(3, 8).fit(moved.iloc[order], time[order] * time_unit, event[order]).predict_curves(moved[:20])
+    )
+    np.testing.assert_allclose(curves.survival, expected.survival, atol=1e-12)
+    assert np.ptp(expected.survival[:, 0]) > 0.3
+
+
+def test_a_quantile_forest_checks_its_columns_and_can_be_cloned():
+    X, time, event = cohort(40)
+    model = QuantileForest(2, 5).fit(X, time, event)
+    for table in (X[["b", "a", "group"]], X.to_numpy()[:, :2]):
+        with pytest.raises(InputError, match="wrong columns"):
+            model.predict_curves(table)
+    twin = clone(model)
+    assert repr(twin) == "QuantileForest(n_estimators=2, min_samples_leaf=5, n_neighbours=200, random_state=0)"
+    assert np.array_equal(
+        twin.fit(X, time, event).predict_curves(X.to_numpy()).survival, model.predict_curves(X).survival
+    )
+    assert len(twin.set_params(n_estimators=1).fit(X, time, event).forest_.estimators_) == 1
 
 
 def test_a_quantile_forest_without_splits_is_kaplan_meier():

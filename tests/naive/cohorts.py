@@ -1,7 +1,10 @@
-"""A small cohort, and a stand-in for pycox, for the tests of the model wrappers."""
+"""Small cohorts for the tests of the model wrappers."""
 
 import numpy as np
 import pandas as pd
+
+from cpsval import predict_curves
+from cpsval.core.outcomes import Outcomes
 
 
 def cohort_with_truth(rows, seed=0):
@@ -16,12 +19,27 @@ def cohort(rows, seed=0):
     return cohort_with_truth(rows, seed)[:3]
 
 
-class PycoxStyle:
-    """As in pycox: float32, a row per time, a column per subject, and a `predict` that is no time."""
+def late_entry_cohort(rows, seed=0):
+    """The hazard is exp(a) / 2. Rows are seen only if they outlive their entry."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({"a": rng.choice([-0.7, 0.0, 0.7], rows), "group": rng.integers(2, size=rows)})
+    truth, entry = rng.exponential(2 * np.exp(-X["a"])), rng.uniform(-0.5, 2, rows).clip(0)
+    end, seen = entry + rng.exponential(5, rows), truth > entry
+    return X[seen], Outcomes(np.minimum(truth, end), truth <= end, entry)[seen]
 
-    def predict_surv_df(self, X):
-        times = np.array([1.0, 2.0, 3.0, 4.0])
-        return pd.DataFrame(np.exp(-np.outer(times, np.exp(-np.asarray(X)[:, 0]))).astype(np.float32), index=times)
 
-    def predict(self, X):
-        return np.zeros((len(X), 4))
+def competing_cohort(rows, seed=0):
+    """The event's hazard is exp(a) / 2, and the competing one's 1 / 2."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({"a": rng.choice([-0.7, 0.0, 0.7], rows), "group": rng.integers(2, size=rows)})
+    ends = np.array([rng.exponential(2 * np.exp(-X["a"])), rng.exponential(2, rows), rng.exponential(5, rows)])
+    return X, Outcomes(ends.min(axis=0), ends.argmin(axis=0) == 0, competing=ends.argmin(axis=0) == 1)
+
+
+def error_from_truth(model, competing_hazard=0.0):
+    """The mean error of a model's curves for either of those cohorts. Ignoring entry or competition gives over 0.1."""
+    X, times = pd.DataFrame({"a": [-0.7, 0.0, 0.7], "group": [0, 1, 0]}), np.array([1.0, 1.5, 2.0, 3.0])
+    hazard = np.exp(X[["a"]].to_numpy()) / 2
+    total = hazard + competing_hazard
+    truth = 1 - hazard / total * (1 - np.exp(-total * times))
+    return np.abs(predict_curves(model, X).survival_at(times) - truth).mean()

@@ -20,8 +20,8 @@ from sksurv.svm import FastSurvivalSVM
 
 from cpsval import CSD, ConformalSurvival, CSDiPOT, InputError, MondrianCPS, SelfConsistentIPOT, metrics, predict_curves
 from cpsval.core.outcomes import Outcomes
-from cpsval.wrapping import adapters
-from tests.naive.cohorts import PycoxStyle, cohort, cohort_with_truth
+from cpsval.wrapping.adapters import tables
+from tests.naive.cohorts import cohort, cohort_with_truth
 
 X, TIME, EVENT = cohort(300)
 Y = Outcomes(TIME, EVENT).structured()
@@ -64,7 +64,7 @@ def test_a_small_cohort_keeps_a_curve_per_subject_and_the_model_sees_every_row()
 
 
 def test_it_equals_the_steps_done_by_hand(monkeypatch):
-    monkeypatch.setattr(adapters, "_CELLS_PER_CHUNK", 7000)
+    monkeypatch.setattr(tables, "_CELLS_PER_CHUNK", 7000)
     rows = ConformalSurvival(Ridge()).fit(X, Y).calibration_rows_
     train = np.setdiff1d(np.arange(300), rows)
     assert len(rows) == 90
@@ -103,7 +103,6 @@ def test_a_fitted_model_is_kept_through_clone_and_later_refits(method):
     assert np.array_equal(first.estimator_.coef_, cox.coef_)
     cox.fit(X[:30], Y[:30])
     assert np.array_equal(first.predict(NEW), second.predict(NEW))
-    assert ConformalSurvival(PycoxStyle(), method, prefit=True).fit(X, Y).score(X[:60], Y[:60]) > 0.65
 
 
 def test_random_state_decides_the_split_and_an_unseeded_model():
@@ -152,7 +151,6 @@ def test_arrays_sparse_rows_and_time_zero_are_accepted():
     [
         (ConformalSurvival(Ridge), (X, Y), "Give an instance"),
         (ConformalSurvival(LogisticRegression()), (X, Y), "Give a scikit-learn regressor"),
-        (ConformalSurvival(PycoxStyle()), (X, Y), "prefit=True"),
         (ConformalSurvival(Ridge(), "csd"), (X, Y), "needs curves"),
         (ConformalSurvival(Ridge(), "mondrian"), (X, Y), "Did you mean 'mondrian_cps'"),
         (ConformalSurvival(Ridge(), method_options={"bins": 3}), (X, Y), "method_options"),
@@ -190,12 +188,10 @@ def test_a_regressor_tells_the_subjects_of_a_small_cohort_apart():
 
 def test_what_lifelines_cannot_do_is_refused_with_the_way_round():
     frame = pd.DataFrame(np.asarray(X)).add_prefix("x")
-    with_formula = CoxPHFitter().fit(frame.assign(t=np.asarray(TIME), e=np.asarray(EVENT)), "t", "e", formula="x0")
     for estimator, table, message in [
         (CoxPHFitter(), frame.assign(site="a"), "column 'site' holds text"),
         (CoxPHFitter(), frame.assign(age=np.nan), "column 'age' holds text or missing"),
         (make_pipeline(SimpleImputer(), CoxPHFitter()), frame, "Put the steps outside"),
-        (with_formula, frame, "prefit=True"),
     ]:
         with pytest.raises(InputError, match=message):
             ConformalSurvival(estimator).fit(table, np.asarray(TIME), np.asarray(EVENT))
