@@ -9,6 +9,7 @@ from typing import Any
 from cpsval.study import Results, load_study, run_study
 from cpsval.study.explain import problems
 from cpsval.study.plan import with_methods
+from cpsval.study.search.worst_case import worst_case_files
 from cpsval.study.store.results_file import save_results
 
 _PROBLEMS_SHOWN = 5
@@ -22,10 +23,31 @@ def assert_valid(
     time_budget: float | None = None,
     **overrides: Any,
 ) -> Results:
-    """Run `study` on a method, and raise `AssertionError` unless every expectation is met.
+    """Search for a method's worst case, certify it, and raise `AssertionError` unless it keeps its promises.
 
-    `method` is a class, an instance, or a name as for `cpsval validate --method`. `overrides` replace keys of the
-    study, such as `seed` or `tolerance`. The results of a failed run are kept in a temporary folder, for replay.
+    Parameters
+    ----------
+    method : class, instance or str
+        The plug-in, or its name as for `cpsval validate --method`. It runs in a worker process.
+    study : str, Path or mapping, default "plugin"
+        What to run, such as the `worst-case.toml` of an earlier failure. Only a study with `search` is searched.
+    jobs : int or None, default 1
+        The number of worker processes; None for all cores.
+    time_budget : float, optional
+        Seconds, after which the assertion fails as incomplete.
+    **overrides
+        Keys of the study to replace, such as `seed`, `tolerance`, `fits`, `keep_going` or `search`.
+
+    Returns
+    -------
+    Results
+        Of a run that passed. Those of a failed run are kept in a temporary folder, which the error names.
+
+    Examples
+    --------
+    >>> results = assert_valid("naive_cqr", tolerance=0.05, search={"fits": 200})
+    >>> results.certified_tolerance("naive_cqr") <= 0.05
+    True
     """
     __tracebackhide__ = True
     spec = with_methods(load_study(study, **overrides), [method if isinstance(method, str) else _address(method)])
@@ -35,7 +57,7 @@ def assert_valid(
     if results.exit_status == 0:
         return results
     folder = mkdtemp(prefix="cpsval-")
-    save_results(results, Path(folder))
+    save_results(results, Path(folder), worst_case_files(results))
     found = problems(results, folder)
     heading = "does not keep its promises" if results.exit_status == 1 else "could not be shown to keep its promises"
     more = [f"and {len(found) - _PROBLEMS_SHOWN} more."] if len(found) > _PROBLEMS_SHOWN else []

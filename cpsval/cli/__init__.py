@@ -10,6 +10,7 @@ from cpsval.cli.init import init
 from cpsval.cli.listing import listing
 from cpsval.cli.replay import replay
 from cpsval.cli.report import report
+from cpsval.cli.search import search
 from cpsval.cli.validate import validate
 from cpsval.core.errors import InputError, RunStopped
 
@@ -26,14 +27,14 @@ class _Commands(click.Group):
             status, message = INCOMPLETE, f"Stopped: {str(error).rstrip('.')}."
         except KeyboardInterrupt as interruption:
             status, message = INCOMPLETE, " ".join(["Interrupted.", *getattr(interruption, "__notes__", [])])
-        resumable = status == INCOMPLETE and ctx.invoked_subcommand == "validate"
+        resumable = status == INCOMPLETE and ctx.invoked_subcommand in ("validate", "search")
         click.echo(f"{message} Run the same command to go on." if resumable else message, err=True)
         raise SystemExit(status)
 
 
 @click.group(
     cls=_Commands,
-    commands=[validate, audit, report, replay, listing, init],
+    commands=[validate, search, audit, report, replay, listing, init],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__)

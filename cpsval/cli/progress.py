@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from cpsval.study.run.runner import Progress
+    from cpsval.study.run.rounds import Progress
 
 _SECONDS_BETWEEN_LINES = 5.0
 
@@ -41,7 +41,9 @@ def study_progress(show: Show) -> Callable[["Progress"], None]:
     def report(progress: "Progress") -> None:
         spent, left = time.monotonic() - started, progress.seconds_left
         message = f"{progress.settled:,} of {progress.checks:,} checks settled, {progress.replicates:,} replicates"
-        if progress.settled == progress.checks and not left:
+        if progress.searching:
+            show(f"Searching for the worst case of {progress.searching}, {progress.replicates:,} fits", 0.0)
+        elif progress.settled == progress.checks and not left:
             show(message, 1.0)
         elif not left:
             show(message, 0.0)

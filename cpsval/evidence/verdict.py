@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cpsval.evidence.confidence_sequence import count_for_width, mean_interval
+from cpsval.evidence.confidence_sequence import count_for_width, mean_interval, merged
 from cpsval.kernels.types import Floats
 
 # A group is judged if at least this share of replicates has it. The interval covers every group, so choosing by the
@@ -27,7 +27,7 @@ class Standard:
 
 
 class Judgement:
-    """`sums` is the count, sum and sum of squares of the rates, each (groups, levels).
+    """`sums` is the count, sum, sum of squares, minimum and maximum of the rates, each (groups, levels).
 
     A failed replicate has no rate. It enters as the worst case, 0 for the lower end and 1 for the upper.
 
@@ -39,17 +39,20 @@ class Judgement:
     def __init__(self, sums: Floats, replicates: int, failures: int, standard: Standard) -> None:
         self.standard, self.replicates, self.failures = standard, replicates, failures
         self.groups = np.flatnonzero(sums[0, :, 0] >= max(1.0, _RAREST_GROUP * (replicates - failures)))
-        self._count, total, squares = self._sums = sums[:, self.groups]
+        self._sums = sums[:, self.groups]
+        self._count, total, squares = self._sums[:3]
         self._per_cell = standard.error_probability / sums[0].size
         self._variance = np.maximum(squares / self._count - (total / self._count) ** 2, 0.0)
         self.error = total / self._count - standard.levels
         self.low, self.high = self._ends(self._per_cell)
 
     def _ends(self, error_probability: float) -> tuple[Floats, Floats]:
-        (count, total, squares), failures = self._sums, self.failures
-        low, high = mean_interval(count + failures, total, squares, error_probability)
-        if failures:
-            high = mean_interval(count + failures, total + failures, squares + failures, error_probability)[1]
+        low, high = mean_interval(self._sums, error_probability)
+        if self.failures:
+            zeros = np.array([self.failures, 0, 0, 0, 0.0]).reshape(-1, 1, 1)
+            ones = np.array([self.failures] * 3 + [1.0, 1.0]).reshape(-1, 1, 1)
+            low = mean_interval(merged(self._sums, zeros), error_probability)[0]
+            high = mean_interval(merged(self._sums, ones), error_probability)[1]
         return low - self.standard.levels, high - self.standard.levels
 
     @property
@@ -76,12 +79,14 @@ class Judgement:
             return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(most.max(), -least.min()))
         return float(self.low.max()), float(most.max())
 
-    def suspicion(self, variance_guess: Floats, weight: float) -> float:
+    def suspicion(self, variance_guess: Floats, weight: float, widest: float) -> float:
         """By how many standard errors the worst cell exceeds what is allowed. It ranks suspects, and proves nothing.
 
-        A few replicates say little of their variance, so a guess at each level counts as `weight` more.
+        A few replicates say little of their variance, so a guess at each level counts as `weight` more. No variance
+        is taken to be over `widest` times its guess.
         """
         variance = (self._count * self._variance + weight * variance_guess) / (self._count - 1 + weight)
+        variance = np.minimum(variance, widest * variance_guess)
         return float(((self._excess - self.standard.allowed) * np.sqrt(self._count / variance)).max())
 
     @property

@@ -69,8 +69,9 @@ def mean_chance_missed(bounds: Floats, after: Floats, side: float) -> Floats:
 
 @kernel
 def power_sums(rates: Floats, counted: Bools) -> Floats:
-    """The count, sum and sum of squares over the counted replicates, skipping NaN: (3, groups, levels)."""
-    sums = np.zeros((3, rates.shape[1], rates.shape[2]))
+    """The count, sum, sum of squares, minimum and maximum over counted replicates, but NaN: (5, groups, levels)."""
+    sums = np.zeros((5, rates.shape[1], rates.shape[2]))
+    sums[3] = 1.0
     for replicate in range(len(rates)):
         for group in range(rates.shape[1]):
             if counted[replicate] and not np.isnan(rates[replicate, group, 0]):
@@ -79,4 +80,6 @@ def power_sums(rates: Floats, counted: Bools) -> Floats:
                     sums[0, group, level] += 1.0
                     sums[1, group, level] += rate
                     sums[2, group, level] += rate * rate
+                    sums[3, group, level] = min(sums[3, group, level], rate)
+                    sums[4, group, level] = max(sums[4, group, level], rate)
     return sums

@@ -1,16 +1,23 @@
 """Checks in plain sentences, for the terminal, test failures and reports."""
 
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
+from math import ceil
 
-from cpsval.study.numbers import brief, fixed, interval, measured
-from cpsval.study.results import MEASURES, Check, Incident, Results
+from cpsval.study.numbers import brief, counted, fixed, interval, measured
+from cpsval.study.results import MEASURES, Check, ClaimKind, Incident, Results, WorstCase
 
 
 def explain(check: Check, folder: str | None = "DIR") -> str:
     """What was found and why it was or was not expected. With `folder`, also how to replay what went wrong."""
+    heading = f"{check.method}, {check.claim} in {check.scenario}: {check.verdict.replace('_', ' ')}."
+    return f"{heading} {_details(check, folder)}".rstrip()
+
+
+def _details(check: Check, folder: str | None) -> str:
     sentences = [
         "" if check.failures else worst_rate(check),
+        f"Likely cause: {check.cause}" if check.cause else "",
         check.note,
         f"Expected: {check.expected}. {check.why}" if check.expected else "",
     ]
@@ -18,8 +25,7 @@ def explain(check: Check, folder: str | None = "DIR") -> str:
         sentences.append(f"Replicate {incident.replicate}: {incident.message}")
         if folder is not None:
             sentences.append(f"\n  {replay_command(check, incident, folder)}")
-    heading = f"{check.method}, {check.claim} in {check.scenario}: {check.verdict.replace('_', ' ')}."
-    return " ".join([heading, *filter(None, sentences)]).replace(" \n", "\n")
+    return " ".join(filter(None, sentences)).replace(" \n", "\n")
 
 
 def replay_command(check: Check, incident: Incident, folder: str = "DIR") -> str:
@@ -30,19 +36,68 @@ def replay_command(check: Check, incident: Incident, folder: str = "DIR") -> str
 def problems(results: Results, folder: str | None) -> list[str]:
     """Every reason why the exit status is not 0, gravest first."""
     lines = [f"{method.name} breaks the contract: {breach}" for method in results.methods for breach in method.contract]
-    failed = sorted((check for check in results.checks if check.outcome == "failed"), key=_gravity, reverse=True)
+    worst = {search.worst_case.scenario: search.worst_case for search in results.searches if search.worst_case}
+    failed = [check for check in results.checks if check.outcome == "failed"]
+    failed.sort(key=lambda check: (check.scenario in worst, *_gravity(check)), reverse=True)
     # One error in a method fails all of its checks alike.
-    distinct = {(check.method, check.failure.message) if check.failure else id(check): check for check in failed[::-1]}
-    lines += [explain(check, folder) for check in sorted(distinct.values(), key=_gravity, reverse=True)]
+    distinct: dict[object, Check] = {}
+    for check in failed:
+        distinct.setdefault((check.method, check.failure.message) if check.failure else id(check), check)
+    for check in distinct.values():
+        found = worst.get(check.scenario)
+        lines.append(_worst_case(found, check, folder) if found else explain(check, folder))
+    lines += [f"{method.name} is vacuous. {line}" for method in results.methods for line in method.vacuous]
     if not results.complete:
-        lines.append(results.halted or "The time budget ended before the run did, so it is incomplete.")
-    elif undecided := [check for check in results.checks if check.outcome == "undecided"]:
-        lines += [explain(check, folder) for check in undecided]
+        return [*lines, results.halted or "The time budget ended before the run did, so it is incomplete."]
+    stopped = {method.name: method.stopped for method in results.methods}
+    undecided = [check for check in results.checks if check.outcome == "undecided"]
+    lines += [explain(check, folder) for check in undecided if not stopped.get(check.method)]
+    for name, count in Counter(check.method for check in undecided if stopped.get(check.method) == "fits").items():
+        lines.append(f"{name} ran out of fits with {counted(count, 'check')} undecided. Raise --fits or --tolerance.")
     return lines
 
 
-def _gravity(check: Check) -> tuple[bool, float]:
-    return check.failures > 0, check.estimate or 0.0
+def _gravity(check: Check) -> tuple[bool, bool, float]:
+    """Errors, then rates by how far they surely are off, then counterexamples."""
+    return check.failures > 0, check.interval is not None, check.interval[0] if check.interval else check.estimate or 0
+
+
+def _worst_case(found: WorstCase, check: Check, folder: str | None) -> str:
+    rerun = f"\n  To rerun it: {shlex.join(['cpsval', 'validate', f'{folder}/{found.file}'])}" if folder else ""
+    return f"{found.sentence}\n  {_details(check, folder)}{rerun}"
+
+
+def search_lines(results: Results) -> list[str]:
+    """What each search covered."""
+    lines = []
+    for search in results.searches:
+        effort = f"{counted(search.scenarios, 'scenario')} and {counted(search.fits, 'fit')}"
+        if search.worst_case:
+            lines.append(f"The search of {search.method} took {effort}.")
+        else:
+            lines.append(f"The search found no fault in {search.method}, in {effort}.")
+        if search.set_aside:
+            lines.append(
+                f"It set aside {counted(search.set_aside, 'scenario')} in which the base model has infinite quantiles "
+                f"and {search.method} returns NaN."
+            )
+    return lines
+
+
+def certificate_lines(results: Results) -> list[str]:
+    """For each method, how large an excess the run rules out, or why it stopped."""
+    lines = []
+    kinds: dict[ClaimKind, str] = {"finite_sample": "", "asymptotic": " for its asymptotic claims"}
+    for method in results.methods:
+        found = {words: results.certified_tolerance(method.name, kind) for kind, words in kinds.items()}
+        # Rounding up keeps the statement true.
+        certified = [f"{fixed(ceil(one * 1e4) / 1e4)}{words}" for words, one in found.items() if one is not None]
+        if certified:
+            fits = f" in {counted(method.fits, 'fit')}" if method.fits else ""
+            lines.append(f"{method.name} is certified{fits} to a tolerance of {', and '.join(certified)}.")
+        elif method.stopped == "first_violation":
+            lines.append(f"{method.name} was stopped at its first failure. --keep-going runs all of its checks.")
+    return lines
 
 
 def worst_rate(check: Check) -> str:
@@ -60,14 +115,15 @@ def worst_rate(check: Check) -> str:
 
 
 def unpromised_lines(results: Results) -> list[str]:
-    """Violations that leave the exit status alone, but that an author should hear of."""
+    """Violations and errors that leave the exit status alone, but that an author should hear of."""
     scenarios = defaultdict(list)
     for check in results.checks:
-        if check.verdict == "violated" and check.outcome is None:
-            scenarios[check.method, check.claim].append(check.scenario)
+        if check.outcome is None and (check.failure or check.verdict == "violated"):
+            what = f"failed with {check.failure.message}" if check.failure else "violated"
+            scenarios[check.method, check.claim, what].append(check.scenario)
     return [
-        f"Not promised, and violated: {claim} of {method} in {', '.join(names)}."
-        for (method, claim), names in scenarios.items()
+        f"Not promised, and {what}: {claim} of {method} in {', '.join(names)}."
+        for (method, claim, what), names in scenarios.items()
     ]
 
 

@@ -1,6 +1,6 @@
 """From a study to the list of its checks, each with its expectation and the standard that it is held to."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin, anchored
 from cpsval.study.results import ClaimKind, Expectation
 from cpsval.study.run.scenario_handle import ScenarioHandle
-from cpsval.study.spec import TOLERANCE, MethodEntry, ScenarioEntry, Study
+from cpsval.study.spec import TOLERANCE, MethodEntry, ScenarioEntry, SearchSpec, Study
 
 MAX_CHECKS = 200_000
 # Every-sample claims and sharpness get the study's minimum of replicates, but need no more than these.
@@ -83,7 +83,11 @@ class Plan:
             raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
         self.checks = [check for pair in self.pairs for check in self._checks(*pair)]
         self._rate_checks = sum(isinstance(check.claim, RateClaim) for check in self.checks)
-        self._refuse_idle_methods()
+        self._gated = {check.method for check in self.checks if check.expected}
+        if study.search is None or study.search.certify:
+            self._refuse_idle_methods()
+        elif not any(map(self.searchable_claims, self.methods)):
+            raise InputError("No method makes a claim that can be searched. Pass --method, or declare its claims.")
         self._refuse_unused_expectations()
 
     def standard(self, check: PlannedCheck) -> Standard:
@@ -106,10 +110,33 @@ class Plan:
             holds_probability=self.study.false_alarm_budget,
         )
 
-    def _claims(self, method: PlannedMethod, entry: ScenarioEntry) -> list[str]:
+    @property
+    def subjects(self) -> set[str]:
+        """The methods that are here to be checked, unlike controls and a baseline without claims."""
+        return {check.method for check in self.checks if not self.methods[check.method].declarations.control}
+
+    def searchable_claims(self, name: str) -> list[str]:
+        """Those that the method makes somewhere, except the costly ones that get only a few replicates."""
+        declarations = self.methods[name].declarations
+        return [
+            claim.name
+            for claim in map(CLAIMS.__getitem__, () if declarations.control else self._listed(self.methods[name]))
+            if declarations.claims.get(claim.name)
+            and (declarations.declared or claim.implied)
+            and not (isinstance(claim, SampleClaim) and claim.replicates)
+        ]
+
+    def excuses(self, check: PlannedCheck) -> bool:
+        """Whether an error in this check leaves the exit status alone: a plug-in may refuse what it never promised."""
+        return not check.expected and check.method in self._gated and not self.methods[check.method].plugin.built_in
+
+    def _listed(self, method: PlannedMethod) -> Sequence[str]:
         declarations = method.declarations
         lists = (method.entry.claims, None if declarations.control else self.study.claims, declarations.usual_claims)
-        names = next(listed for listed in lists if listed is not None)
+        return next(listed for listed in lists if listed is not None)
+
+    def _claims(self, method: PlannedMethod, entry: ScenarioEntry) -> list[str]:
+        declarations, names = method.declarations, self._listed(method)
         if declarations.control and method.entry.claims is None:
             return [name for name in names if declarations.expectation(name, self.scenarios[entry.name].facts)[0]]
         allowed = CLAIMS if entry.claims is None else entry.claims
@@ -136,16 +163,16 @@ class Plan:
             else:
                 kind = "asymptotic" if claim.asymptotic or declarations.asymptotic else "finite_sample"
                 described = max(study.first_look, min(study.max_described_replicates, study.max_replicates))
+                described = study.first_look if study.fits else described
                 limit = study.max_replicates if expected else described
             yield PlannedCheck(method.entry.name, entry.name, claim, kind, expected, why, required, limit)
 
     def _refuse_idle_methods(self) -> None:
         """A control, or a user's method, that states claims and is held to none would pass without being tested."""
-        gated = {check.method for check in self.checks if check.expected}
         for name, method in self.methods.items():
             stated = method.declarations
             is_judged = stated.control or (stated.declared and not method.plugin.built_in)
-            if is_judged and method.entry.claims is None and any(stated.claims.values()) and name not in gated:
+            if is_judged and method.entry.claims is None and any(stated.claims.values()) and name not in self._gated:
                 raise InputError(
                     f"The study would check nothing that {name!r} claims: no scenario meets the assumptions in "
                     f"{dict(stated.claims)}. Add one that does, or list the method's `claims` in the study."
@@ -191,3 +218,11 @@ def with_methods(study: Study, uses: Iterable[str]) -> Study:
     # The baseline is there to compare sharpness with; its own claims are not in question.
     kept = [entry.model_copy(update={"claims": ()}) if entry.name == study.baseline else entry for entry in kept]
     return Study.model_validate(dict(study) | {"methods": (*entries, *kept), "expect": ()})
+
+
+def search_alone(study: Study) -> Study:
+    """The study's search without its own scenarios. With a cap on fits, the search goes on until that is spent."""
+    search = study.search or SearchSpec()
+    search = search.model_copy(update={"certify": False, "fits": study.fits or search.fits})
+    description = "A search for the scenario in which each method keeps its promises worst."
+    return study.model_copy(update={"name": "search", "description": description, "search": search})

@@ -10,6 +10,7 @@ BROKEN_COVERAGE = 0.89  # of a 90% bound
 Verdict = Literal["holds", "violated", "inconclusive", "not_applicable"]
 Expectation = Literal["holds", "violated"]
 Outcome = Literal["met", "failed", "undecided"]
+Stop = Literal["first_violation", "fits"]
 ClaimKind = Literal["finite_sample", "asymptotic", "every_sample"]
 
 
@@ -130,7 +131,7 @@ class MethodInfo(Record):
     contract: list[str] = []  # breaches of the plug-in contract; a method with any is not simulated
     vacuous: list[str] = []  # sentences on outputs that are valid only because they say nothing; any fails the run
     fits: int | None = None  # replicates that it was fitted on, the search included; format 1 did not count them
-    stopped: Literal["first_violation", "fits"] | None = None  # why some of its checks were left undecided
+    stopped: Stop | None = None  # why some of its checks were left undecided
 
 
 class ScenarioInfo(Record):

@@ -98,7 +98,7 @@ class Expect(StrictModel):
 class SearchSpec(StrictModel):
     """The hunt for each method's worst case, which runs before the study's own scenarios."""
 
-    fits: Replicates = 3_000  # to spend on a method in which it finds nothing
+    fits: Replicates = 2_500  # to spend on a method in which it finds nothing
     limits: dict[str, tuple[JsonValue, ...]] = {}  # by scenario key: a range [least, most], or the names to draw from
     certify: bool = True  # False leaves out the study's own scenarios
 

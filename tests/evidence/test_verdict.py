@@ -3,29 +3,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpsval.evidence.confidence_sequence import mean_interval
+from cpsval.evidence.confidence_sequence import SHARES, STAKES, mean_interval, merged
 from cpsval.evidence.verdict import Judgement, Standard
-
-STAKES = 0.9 * 0.6 ** np.arange(18)
-SHARES = np.array([1 / (k * (k + 1)) for k in range(1, 19)])
 
 
 def sums(values):
-    return np.array([np.full(values.shape[1:], len(values)), values.sum(axis=0), (values**2).sum(axis=0)], float)
+    powers = [(values**power).sum(axis=0) for power in range(3)]
+    return np.array([*powers, values.min(axis=0), values.max(axis=0)], float)
 
 
 def judge(means, count=100_000, sd=0.03, failures=0, two_sided=False, allowed=0.0, tolerance=0.005):
     means = np.atleast_2d(means)
     counts = np.broadcast_to(np.reshape(count, (-1, 1)), means.shape)
     standard = Standard(np.array([0.1, 0.5]), two_sided, allowed, tolerance, 1e-6, 1e-3)
-    totals = np.array([counts, counts * means, counts * (means**2 + sd**2)], float)
+    totals = np.array([counts, counts * means, counts * (means**2 + sd**2), 0 * means, 0 * means + 1], float)
     return Judgement(totals, int(counts.max()) + failures, failures, standard)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=30), st.integers(1, 500))
 def test_the_exact_capital_rejects_both_ends_of_the_interval(pattern, repeats):
     values = np.tile(pattern, repeats)
-    low, high = mean_interval(*sums(values[:, None]), 0.05)
+    assert SHARES.sum() < 1
+    low, high = mean_interval(sums(values[:, None]), 0.05)
     assert -1e-12 <= low[0] <= values.mean() <= high[0] <= 1 + 1e-12
     for observed, end in ((values, low[0]), (1 - values, 1 - high[0])):
         if end > 1e-6:
@@ -34,7 +33,7 @@ def test_the_exact_capital_rejects_both_ends_of_the_interval(pattern, repeats):
 
 
 def test_the_interval_is_within_a_few_percent_of_the_gaussian_one_at_the_same_threshold():
-    low, high = mean_interval(*sums(np.tile([0.4, 0.6], 50_000)[:, None]), 0.001)
+    low, high = mean_interval(sums(np.tile([0.4, 0.6], 50_000)[:, None]), 0.001)
     gaussian = 0.1 * np.sqrt(2 * np.log(2 / (SHARES[5] * 0.001)) / 100_000)
     assert gaussian < 0.5 - low[0] < 1.05 * gaussian
     assert high[0] - 0.5 == pytest.approx(0.5 - low[0])
@@ -44,7 +43,8 @@ def test_the_interval_is_within_a_few_percent_of_the_gaussian_one_at_the_same_th
 def test_the_interval_holds_at_every_look_at_once(mean):
     values = np.random.default_rng(0).random((500, 200)) < mean
     total = values.cumsum(axis=0).astype(float)
-    low, high = mean_interval(np.broadcast_to(np.arange(1.0, 501)[:, None], total.shape), total, total, 0.1)
+    extremes = np.minimum.accumulate(values), np.maximum.accumulate(values)
+    low, high = mean_interval(np.array([np.ones_like(total).cumsum(axis=0), total, total, *extremes]), 0.1)
     assert ((low > mean) | (high < mean)).any(axis=0).mean() <= 0.1
 
 
@@ -77,7 +77,7 @@ def test_failed_replicates_count_as_the_worst_case_on_both_sides():
 
 def test_the_error_probability_is_shared_by_all_groups_and_levels():
     judgement = judge([[0.1, 0.5]] * 3)
-    low, _ = mean_interval(*np.array([[1e5], [5e4], [1e5 * (0.25 + 0.03**2)]]), 1e-6 / 6)
+    low, _ = mean_interval(np.array([[1e5], [5e4], [1e5 * (0.25 + 0.03**2)], [0], [1]]), 1e-6 / 6)
     assert judgement.low[0, 1] == pytest.approx(low[0] - 0.5)
 
 
@@ -127,3 +127,8 @@ def test_a_check_on_the_tolerance_is_rarely_cleared_at_any_look():
         for run in rates.T
     ]
     assert 0 < np.mean(cleared) <= 0.1
+
+
+def test_summaries_merge():
+    values = np.random.default_rng(0).random((9, 2))
+    assert merged(sums(values[:4]), sums(values[4:])) == pytest.approx(sums(values))

@@ -21,6 +21,7 @@ def test_shares_agree_with_plain_counting(rng):
     counted = np.array([True, False, True])
     kept = shares[counted]
     expected = [(~np.isnan(kept)).sum(axis=0), np.nansum(kept, axis=0), np.nansum(kept**2, axis=0)]
+    expected += [np.fmin.reduce(kept, initial=1.0), np.fmax.reduce(kept, initial=0.0)]
     assert_allclose(power_sums(shares, counted), expected)
 
 

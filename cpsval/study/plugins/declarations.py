@@ -22,6 +22,7 @@ class Declarations:
     control: bool
     asymptotic: bool
     needs: tuple[str, ...]
+    prepares: bool  # whether it is handed the scenario's models
 
     @classmethod
     def of(cls, method: Any) -> Self:
@@ -38,6 +39,7 @@ class Declarations:
             control=control,
             asymptotic=asymptotic,
             needs=needs,
+            prepares=hasattr(method, "prepare"),
         )
 
     @property

@@ -1,6 +1,6 @@
 """Putting the runs of all scenarios together as `Results`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,21 +10,20 @@ from cpsval.checks.claims.base import RateClaim
 from cpsval.core.protocols import NEEDS
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw
-from cpsval.study.plan import Plan, PlannedMethod
+from cpsval.study.plan import PlannedMethod
 from cpsval.study.results import MEASURES, ClaimInfo, Measured, MethodInfo, Results, ScenarioInfo, Sharpness, Spread
+from cpsval.study.run.judging import Judging
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.sweeps import summarise_sweeps
+from cpsval.study.vacuity import vacuous_outputs
 
 
-def assemble(
-    plan: Plan,
-    scenario_runs: Sequence[ScenarioRun],
-    breaches: dict[str, list[str]],
-    complete: bool,
-    provenance: dict[str, Any],
-) -> Results:
-    study = plan.study
-    checks = [running.result() for scenario_run in scenario_runs for running in scenario_run.running_checks.values()]
+def assemble(judging: Judging, complete: bool, provenance: dict[str, Any]) -> Results:
+    plan, study, scenario_runs = judging.plan, judging.plan.study, judging.runs
+    worst = [hunt.found for hunt in judging.hunts if hunt.found]
+    checks = [probe.culprit.result() for probe in worst]
+    checks += [running.result() for scenario_run in scenario_runs for running in scenario_run.running_checks.values()]
+    scenarios = [_scenario_info(run) for run in (*(probe.run for probe in worst), *scenario_runs)]
     sharpness = [row for scenario_run in scenario_runs for row in _sharpness(scenario_run)]
     checked = {check.claim for check in checks}
     return Results(
@@ -34,7 +33,7 @@ def assemble(
         description=study.description,
         complete=complete,
         false_alarm_budget=study.false_alarm_budget,
-        baseline=study.baseline,
+        baseline=study.baseline if scenario_runs else None,
         study=study.model_dump(mode="json"),
         claims=[
             ClaimInfo(
@@ -46,26 +45,35 @@ def assemble(
             for name, claim in CLAIMS.items()
             if name in checked
         ],
-        methods=[_method_info(method, breaches.get(name, [])) for name, method in plan.methods.items()],
-        scenarios=[
-            ScenarioInfo(
-                name=name,
-                description=scenario.description,
-                facts=sorted(scenario.facts),
-                declared_facts=sorted(scenario.declared_facts),
-                censored=Measured(mean=scenario.censored[0], error=scenario.censored[1]),
-                n_calibration=scenario.spec.n_calibration,
-                n_test=scenario.spec.n_test,
+        methods=[
+            _method_info(
+                method, judging, [] if method.plugin.built_in else vacuous_outputs(name, checks, sharpness, scenarios)
             )
-            for name, scenario in plan.scenarios.items()
+            for name, method in plan.methods.items()
+            if scenario_runs or name in plan.subjects
         ],
+        scenarios=scenarios,
         checks=checks,
         sharpness=sharpness,
-        sweeps=summarise_sweeps(study, sharpness),
+        sweeps=summarise_sweeps(study, sharpness) if scenario_runs else [],
+        searches=[hunt.result() for hunt in judging.hunts],
     )
 
 
-def _method_info(method: PlannedMethod, breaches: list[str]) -> MethodInfo:
+def _scenario_info(run: ScenarioRun) -> ScenarioInfo:
+    name, scenario = run.name, run.plan.scenarios[run.name]
+    return ScenarioInfo(
+        name=name,
+        description=scenario.description,
+        facts=sorted(scenario.facts),
+        declared_facts=sorted(scenario.declared_facts),
+        censored=Measured(mean=scenario.censored[0], error=scenario.censored[1]),
+        n_calibration=scenario.spec.n_calibration,
+        n_test=scenario.spec.n_test,
+    )
+
+
+def _method_info(method: PlannedMethod, judging: Judging, vacuous: list[str]) -> MethodInfo:
     declared = method.declarations
     options = ", ".join(f"{key} = {value}" for key, value in method.entry.options.items())
     return MethodInfo(
@@ -73,7 +81,10 @@ def _method_info(method: PlannedMethod, breaches: list[str]) -> MethodInfo:
         description=f"{declared.description} Options: {options}.".strip() if options else declared.description,
         control=declared.control,
         needs=[NEEDS[need] for need in declared.needs],
-        contract=breaches,
+        contract=judging.breaches.get(method.entry.name, []),
+        vacuous=vacuous,
+        fits=judging.fits[method.entry.name],
+        stopped=judging.stopped.get(method.entry.name),
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
+from cpsval.evidence.confidence_sequence import merged
 from cpsval.kernels.types import Floats
 from cpsval.study.results import Incident
 
@@ -33,7 +34,7 @@ class Tally(_Stored):
         self.failures += later.failures
         self.counterexamples += later.counterexamples
         if later.sums is not None:
-            self.sums = later.sums if self.sums is None else self.sums + later.sums
+            self.sums = later.sums if self.sums is None else merged(self.sums, later.sums)
         self.missing = self.missing or later.missing
         self.failure = self.failure or later.failure
         self.counterexample = self.counterexample or later.counterexample

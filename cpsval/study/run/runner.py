@@ -1,30 +1,19 @@
-"""Running a study in rounds, until every check is decided or out of replicates."""
+"""Running a study, from opening its workers to storing its results."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from cpsval.study.plan import Plan
-from cpsval.study.plugins.contract import contract_breaches
 from cpsval.study.results import Results
 from cpsval.study.run.assembly import assemble
 from cpsval.study.run.halt import Halt
-from cpsval.study.run.scenario_run import ScenarioRun
-from cpsval.study.run.session import Session, open_session
+from cpsval.study.run.judging import Judging
+from cpsval.study.run.rounds import Progress
+from cpsval.study.run.session import open_session
+from cpsval.study.search.worst_case import worst_case_files
 from cpsval.study.spec import Study
 from cpsval.study.store.results_file import provenance, save_results
-
-
-@dataclass(frozen=True)
-class Progress:
-    settled: int
-    checks: int
-    replicates: int
-    seconds_left: float  # a rough guess
 
 
 def run_study(
@@ -95,59 +84,18 @@ def run_study(
         isolate=isolate,
         keep=keep,
     ) as session:
-        plan, halt = session.plan, None
-        breaches: dict[str, list[str]] = {}
-        scenario_runs = _scenario_runs(plan, skipped=set())
+        judging, halt = Judging(session, on_progress or (lambda _: None)), None
         try:
-            breaches = _breaches(session)
-            scenario_runs = _scenario_runs(plan, skipped={name for name in breaches if breaches[name]})
-            _run_rounds(scenario_runs, session, on_progress or (lambda _: None))
+            judging.run()
         except Halt as stop:
             halt = stop
         facts = provenance() | {"workers": session.backend.workers, "seconds": round(time.time() - started, 1)}
-        results = assemble(plan, scenario_runs, breaches, not halt, facts)
+        results = assemble(judging, not halt, facts)
         results = halt.mark(results) if halt else results
         if session.folder:
-            save_results(results, session.folder)
+            save_results(results, session.folder, worst_case_files(results))
             if on_results:
                 on_results(results, session.folder)
         if not halt:
             session.store.discard()
     return results
-
-
-def _breaches(session: Session) -> dict[str, list[str]]:
-    plan = session.plan
-    first_scenario = {method.entry.name: entry.name for method, entry in reversed(plan.pairs)}
-    calls = {
-        name: (name, method.plugin, plan.handles[first_scenario[name]], session.deadline)
-        for name, method in plan.methods.items()
-        if not method.plugin.built_in
-    }
-    return dict(zip(calls, session.map(lambda call: contract_breaches(*call), calls.values()), strict=True))
-
-
-def _scenario_runs(plan: Plan, skipped: set[str]) -> list[ScenarioRun]:
-    checks, profiled = defaultdict(list), defaultdict(list)
-    for check in plan.checks:
-        if check.method not in skipped:
-            checks[check.scenario].append(check)
-    for method, entry in plan.pairs:
-        if method.entry.name not in skipped and not method.declarations.control:
-            profiled[entry.name].append(method.entry.name)
-    return [ScenarioRun(plan, name, checks[name], profiled[name]) for name in plan.scenarios]
-
-
-def _run_rounds(scenario_runs: list[ScenarioRun], session: Session, report: Callable[[Progress], None]) -> None:
-    by_name, active = {scenario_run.name: scenario_run for scenario_run in scenario_runs}, scenario_runs
-    checks, replicates = sum(len(scenario_run.running_checks) for scenario_run in scenario_runs), 0
-    while active := [scenario_run for scenario_run in active if scenario_run.start_round()]:
-        settled = checks - sum(scenario_run.open_checks for scenario_run in active)
-        # Taking turns lets every scenario advance when time is short.
-        turns = zip_longest(*(scenario_run.tasks(session.deadline) for scenario_run in active))
-        for task, seen in session.observe(task for turn in turns for task in turn if task):
-            by_name[task.handle.entry.name].add(task, seen)
-            replicates += task.size
-            seconds_left = sum(scenario_run.seconds_left for scenario_run in active) / session.backend.workers
-            report(Progress(settled, checks, replicates, seconds_left))
-    report(Progress(checks, checks, replicates, 0.0))

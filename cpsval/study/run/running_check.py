@@ -5,6 +5,7 @@ from math import isfinite
 
 from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.evidence.verdict import Judgement
+from cpsval.study.causes import likely_cause
 from cpsval.study.plan import Plan, PlannedCheck
 from cpsval.study.results import Band, Check, Verdict
 from cpsval.study.run.observation import Tally
@@ -42,6 +43,11 @@ class RunningCheck:
         return "holds" if tally.replicates >= self.check.limit and not tally.failures else "inconclusive"
 
     @property
+    def lacks_output(self) -> bool:
+        """Otherwise what is missing, if anything, is a phrase."""
+        return bool(self.tally.missing and self.tally.missing.isidentifier())
+
+    @property
     def is_open(self) -> bool:
         tally = self.tally
         if tally.missing or tally.failures or tally.counterexamples or tally.replicates >= self.check.limit:
@@ -63,6 +69,9 @@ class RunningCheck:
         lifted = tally.missing and not check.required
         every_sample = isinstance(check.claim, SampleClaim)
         share = tally.counterexamples / tally.replicates if every_sample and tally.replicates else None
+        band = self._band(judgement) if judgement else None
+        rows = self.plan.scenarios[check.scenario].spec.n_calibration
+        is_violated = self.verdict == "violated" and check.expected == "holds"
         return Check(
             method=check.method,
             scenario=check.scenario,
@@ -77,15 +86,17 @@ class RunningCheck:
             tolerance=None if every_sample else self.plan.standard(check).tolerance,
             why="" if lifted else check.why,
             note=self._note(),
-            band=self._band(judgement) if judgement else None,
+            band=band,
             counterexample=tally.counterexample,
             failure=tally.failure,
+            cause=likely_cause(band, rows) if band and is_violated else "",
+            excused=bool(tally.failures) and self.plan.excuses(check),
         )
 
     def _note(self) -> str:
         tally, claim = self.tally, self.check.claim
         if tally.missing:
-            return f"It needs {tally.missing}." if " " in tally.missing else f"The method has no {tally.missing}."
+            return f"The method has no {tally.missing}." if self.lacks_output else f"It needs {tally.missing}."
         if tally.failures:
             return f"The method failed in {tally.failures:,} of {tally.replicates:,} replicates."
         if self.verdict != "inconclusive":

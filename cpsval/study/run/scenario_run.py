@@ -19,14 +19,18 @@ class ScenarioRun:
         self.running_checks = {(check.method, check.claim.name): RunningCheck(plan, check) for check in checks}
         self.profiles = {method: Profile() for method in profiled}
         self.done = 0
+        self._dropped: set[str] = set()
         self._assignments: tuple[Assignment, ...] = ()
         self._likely_replicates = self._seconds_per_replicate = 0.0
 
     def start_round(self) -> bool:
         """Look at the evidence. False if nothing is left to do."""
         still_open = [running for running in self.running_checks.values() if running.is_open]
+        still_open = [running for running in still_open if running.check.method not in self._dropped]
         failed = {method for (method, _), running in self.running_checks.items() if running.tally.failures}
-        profiled = self.profiles.keys() - failed if self.done < self.plan.sharpness_replicates else set()
+        profiled = (
+            self.profiles.keys() - failed - self._dropped if self.done < self.plan.sharpness_replicates else set()
+        )
         assignments = (
             Assignment(
                 name,
@@ -43,6 +47,21 @@ class ScenarioRun:
         # Drawing and fitting go on until the last check stops; the other costs fall away check by check.
         self._likely_replicates = (max(likely) + fmean(likely)) / 2 if likely else 0.0
         return bool(self._assignments)
+
+    def drop(self, method: str) -> None:
+        """From the next start of a round, `method` gets no more replicates here."""
+        self._dropped.add(method)
+
+    def has_failed(self, method: str) -> bool:
+        own = (running for (name, _), running in self.running_checks.items() if name == method)
+        return any(running.result().outcome == "failed" for running in own)
+
+    def is_fitting(self, method: str) -> bool:
+        return any(job.method == method for job in self._assignments)
+
+    @property
+    def round_size(self) -> int:
+        return sum(size for _, size in self.schedule.round_from(self.done))
 
     def tasks(self, deadline: float) -> Iterator[Task]:
         handle, blocks = self.plan.handles[self.name], self.schedule.round_from(self.done)

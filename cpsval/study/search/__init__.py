@@ -1,0 +1,1 @@
+"""The hunt for the scenario in which a method keeps its promises worst."""

@@ -1,0 +1,129 @@
+"""One searched scenario, run as a study of its own, so that it can be stored, rerun and replayed like any other."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from pydantic import ValidationError
+
+from cpsval.core.errors import InputError
+from cpsval.study.plan import Plan, PlannedMethod
+from cpsval.study.run.rounds import play_round
+from cpsval.study.run.running_check import RunningCheck
+from cpsval.study.run.scenario_run import ScenarioRun
+from cpsval.study.run.session import Session
+from cpsval.study.search.dimensions import Point, scenario_keys
+from cpsval.study.search.space import Space
+from cpsval.study.spec import Study
+
+FIRST_LOOK = 32
+_GUESS_WEIGHT = 2.0
+_INHERITED = ("seed", "tolerance", "asymptotic_tolerance", "max_replicates")
+
+
+class OutOfFits(Exception):
+    """The next round would pass the study's cap on fits."""
+
+
+@dataclass
+class Probe:
+    point: Point
+    run: ScenarioRun
+
+    @property
+    def study(self) -> Study:
+        return self.run.plan.study
+
+    @property
+    def checks(self) -> list[RunningCheck]:
+        return list(self.run.running_checks.values())
+
+    @property
+    def refuted(self) -> RunningCheck | None:
+        """A check that needs no statistics: the method raised, or gave a counterexample."""
+        return next((check for check in self.checks if check.tally.failures or check.tally.counterexamples), None)
+
+    @property
+    def culprit(self) -> RunningCheck:
+        """Of a probe that failed. After a crash, it is a check that was still open."""
+        return self.refuted or next((check for check in self.checks if check.is_open), self.checks[0])
+
+    @property
+    def violated(self) -> bool:
+        return any(check.verdict == "violated" for check in self.checks)
+
+    def suspicion(self, widest: float = np.inf) -> tuple[float, str]:
+        """The largest excess in standard errors, and its claim. See `Judgement.suspicion`."""
+        [spec] = self.study.scenarios
+        found = [(-np.inf, "")]
+        for check in self.checks:
+            if check.judgement:
+                levels = check.judgement.standard.levels
+                guess = levels * (1 - levels) * (1 / spec.n_calibration + 1 / spec.n_test)
+                found.append((check.judgement.suspicion(guess, _GUESS_WEIGHT, widest), check.check.claim.name))
+        return max(found)
+
+
+@dataclass
+class Prober:
+    """Makes and runs the probes of one method, and counts its fits."""
+
+    session: Session
+    method: PlannedMethod
+    space: Space
+    prefix: str  # keeps the names of two methods' scenarios apart
+    cap: int | None  # on fits
+    report: Callable[[int], None]
+    fits: int = 0
+    running: Sequence[Probe] = ()
+    _names: Counter[str] = field(default_factory=Counter)
+
+    def make(
+        self, stem: str, point: Point, claims: Sequence[str], levels: Sequence[float], budget: float | None = None
+    ) -> Probe | None:
+        """A probe with draws of its own. None if the point is impossible, or meets the assumptions of no claim."""
+        if not self.space.allows(point):
+            return None
+        parent, entry, number = self.session.plan.study, self.method.entry, self._names[stem] + 1
+        name = f"{self.prefix}{stem}" + (f"-{number}" if number > 1 else "")
+        try:
+            study = Study(
+                name=name,
+                **{key: getattr(parent, key) for key in _INHERITED},
+                false_alarm_budget=budget or parent.false_alarm_budget,
+                levels=tuple(levels),
+                min_replicates=FIRST_LOOK,
+                methods=({"name": entry.name, "use": entry.use, "options": entry.options, "claims": claims},),
+                scenarios=({"name": name, **scenario_keys(point)},),
+            )
+            plan = Plan(study, {entry.name: self.method})
+        except (InputError, ValidationError):
+            return None
+        promised = [check for check in plan.checks if check.expected == "holds"]
+        if not promised:
+            return None
+        self._names[stem] = number
+        return Probe(point, ScenarioRun(plan, name, promised, []))
+
+    def advance(self, probes: Sequence[Probe]) -> bool:
+        """One more round of each. False if none has an open check."""
+        self.running = [probe for probe in probes if probe.run.start_round()]
+        runs = [probe.run for probe in self.running]
+        if self.cap is not None and self.fits + sum(run.round_size for run in runs) > self.cap:
+            raise OutOfFits
+        for task in play_round(self.session, runs):
+            self.fits += task.size
+            self.report(self.fits)
+        return bool(runs)
+
+    def pursue(self, probe: Probe, enough: Callable[[Probe], bool], most: int) -> bool:
+        """Run `probe` until it is refuted or shows `enough`. Give up once its excess looks like noise, or at `most`."""
+        while probe.run.done < most and self.advance([probe]):
+            if probe.refuted or enough(probe):
+                return True
+            # A real excess grows with the root of the replicates. One that falls behind this would take too long.
+            behind = probe.suspicion()[0] < np.sqrt(probe.run.done / FIRST_LOOK) - 0.5
+            if probe.run.done > 2 and behind and any(check.judgement for check in probe.checks):
+                break
+        return False
