@@ -40,7 +40,7 @@ def count_for_width(variance: Floats, half_width: Floats, error_probability: flo
     threshold = np.log(2 / (SHARES[2] * error_probability))
     spread = 2 * variance * threshold
     with np.errstate(divide="ignore", invalid="ignore"):
-        root = (np.sqrt(spread) + np.sqrt(spread + 2 * half_width * threshold)) / (2 * half_width)
+        root = (np.sqrt(spread) + np.sqrt(spread + 3 * half_width * threshold)) / (2 * half_width)
     return np.where(half_width > 0, root**2, np.inf)
 
 

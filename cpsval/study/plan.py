@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -70,17 +71,17 @@ class Plan:
         self.methods = {
             entry.name: _plan_method(entry, (given or {}).get(entry.name), declare) for entry in study.methods
         }
-        self.handles = {entry.name: ScenarioHandle.of(entry, study) for entry in study.scenarios}
-        self.scenarios = {name: handle.scenario() for name, handle in self.handles.items()}
         self.sharpness_replicates = min(study.first_look, _ENOUGH_FOR_SHARPNESS)
-        self.pairs = [
+        pairs = (
             (method, entry)
             for entry in study.scenarios
             for method in self.methods.values()
             if entry.matches(method.entry.scenarios)
-        ]
-        if sum(len(self._claims(*pair)) for pair in self.pairs) > MAX_CHECKS:
-            raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
+        )
+        self.pairs = list(islice(pairs, MAX_CHECKS + 1))
+        self._refuse_if_too_large()
+        self.handles = {entry.name: ScenarioHandle.of(entry, study) for entry in study.scenarios}
+        self.scenarios = {name: handle.scenario() for name, handle in self.handles.items()}
         self.checks = [check for pair in self.pairs for check in self._checks(*pair)]
         self._rate_checks = sum(isinstance(check.claim, RateClaim) for check in self.checks)
         self._gated = {check.method for check in self.checks if check.expected}
@@ -166,6 +167,15 @@ class Plan:
                 described = study.first_look if study.fits else described
                 limit = study.max_replicates if expected else described
             yield PlannedCheck(method.entry.name, entry.name, claim, kind, expected, why, required, limit)
+
+    def _refuse_if_too_large(self) -> None:
+        """Before any scenario is built. A control's claims depend on its facts, so they all count."""
+        sizes = (
+            len(self._listed(method) if method.declarations.control else self._claims(method, entry)) or 1
+            for method, entry in self.pairs
+        )
+        if any(total > MAX_CHECKS for total in accumulate(sizes)):
+            raise InputError(f"The study has more than {MAX_CHECKS:,} checks. Split it.")
 
     def _refuse_idle_methods(self) -> None:
         """A control, or a user's method, that states claims and is held to none would pass without being tested."""
