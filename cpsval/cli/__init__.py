@@ -1,11 +1,13 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import errno
 from typing import Any
 
 import click
 
 from cpsval import __version__
 from cpsval.cli.audit import audit
+from cpsval.cli.console import spell_out_what_the_console_lacks
 from cpsval.cli.init import init
 from cpsval.cli.listing import listing
 from cpsval.cli.replay import replay
@@ -13,11 +15,18 @@ from cpsval.cli.report import report
 from cpsval.cli.search import search
 from cpsval.cli.validate import validate
 from cpsval.core.errors import InputError, RunStopped
+from cpsval.core.garbage import collect_garbage_rarely
 
 BAD_INPUT, INCOMPLETE = 2, 3
+_BAD_PATH = {errno.EACCES, errno.EINVAL, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.ENOENT, errno.ENOTDIR}
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        spell_out_what_the_console_lacks()
+        collect_garbage_rarely()
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -25,6 +34,8 @@ class _Commands(click.Group):
             status, message = BAD_INPUT, f"Error: {error}"
         except (RunStopped, OSError) as error:
             status, message = INCOMPLETE, f"Stopped: {str(error).rstrip('.')}."
+            if isinstance(error, OSError) and error.filename and error.errno in _BAD_PATH:
+                status, message = BAD_INPUT, f"Error: {error.filename} cannot be used: {error.strerror}."
         except KeyboardInterrupt as interruption:
             status, message = INCOMPLETE, " ".join(["Interrupted.", *getattr(interruption, "__notes__", [])])
         resumable = status == INCOMPLETE and ctx.invoked_subcommand in ("validate", "search")

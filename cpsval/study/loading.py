@@ -51,7 +51,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"There is no file {path}. {unknown_name('built-in study', str(path), BUILT_IN)}")
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read as TOML in UTF-8: {error}") from None
 
 

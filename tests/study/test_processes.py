@@ -11,7 +11,7 @@ import pytest
 
 from cpsval import InputError
 from cpsval.study import load_results, load_study, run_study
-from cpsval.study.run import cluster
+from cpsval.study.run import backends, cluster
 from tests.study.helpers import study
 
 STUDY = """
@@ -113,3 +113,13 @@ def test_a_missing_extra_gives_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"\.\[cluster\]"):
         run_study(study(), scheduler="tcp://127.0.0.1:1")
+
+
+def test_all_cores_means_workers_only_once_a_run_proves_slow(monkeypatch):
+    monkeypatch.setattr(backends, "_cores", lambda: 2)
+    monkeypatch.setattr(backends, "_WORTH_WORKERS", 1e9)
+    spec = study(claims=["upper_validity"])
+    short = run_study(spec, jobs=None)
+    monkeypatch.setattr(backends, "_WORTH_WORKERS", 0)
+    long = run_study(spec, jobs=None)
+    assert (short.provenance["workers"], long.provenance["workers"], long.checks) == (1, 2, short.checks)

@@ -1,6 +1,7 @@
 """Finding a method: by built-in name, `file.py:Name`, `file.R`, `module:Name` or entry point."""
 
 import inspect
+import os
 import traceback
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -83,11 +84,12 @@ def anchored(use: str, folder: Path) -> str:
     path = _file_of(use)
     if path is None:
         return use
-    return str((folder / path).resolve()) + ("" if _is_r(use) else f":{default_name(use)}")
+    return os.path.realpath(folder / path) + ("" if _is_r(use) else f":{use.rpartition(':')[2]}")
 
 
 def default_name(use: str) -> str:
-    return Path(use).stem if _is_r(use) else use.rpartition(":")[2]
+    """One that a study accepts even for a malformed `use`, so that the error is about that."""
+    return (Path(use).stem if _is_r(use) else use.rpartition(":")[2])[:200] or "method"
 
 
 def _own_traceback(error: BaseException) -> str:
@@ -113,7 +115,7 @@ def _file_of(use: str) -> Path | None:
         return Path(use)
     if _is_r(script := use.rpartition(":")[0]):
         raise InputError(f"The method {use!r} needs no name after the colon. Write it as {script}.")
-    if use.endswith(".py"):
-        raise InputError(f"The method {use!r} names no class. Write it as {use}:Name.")
+    if use.endswith((".py", ".py:")):
+        raise InputError(f"The method {use!r} names no class. Write it as {use.rstrip(':')}:Name.")
     place = use.rpartition(":")[0]
     return Path(place) if place.endswith(".py") else None

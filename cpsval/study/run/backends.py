@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import LifoQueue
 from threading import Lock
@@ -21,6 +21,7 @@ from cpsval.study.run.worker import Worker
 MAX_JOBS = 1024
 TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
 _WORTH_A_MENTION = 5  # seconds in one call of a method
+_WORTH_WORKERS = 2.0  # CPU seconds, which is about what they take to start and to load their kernels
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Pending:
     cancel: Callable[[], object] = lambda: None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Backend:
     submit: Callable[..., Pending]  # takes a function and its arguments
     workers: int
@@ -45,10 +46,30 @@ def open_backend(
         from cpsval.study.run.cluster import open_cluster
 
         return open_cluster(scheduler, isolate, deadline)
-    if jobs == 1 and not isolate:
-        watch = CodeWatch()
-        return nullcontext(Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()]))
+    if not isolate and jobs in (1, None):
+        return nullcontext(_this_process()) if jobs == 1 else _processes_if_slow(deadline)
     return _processes(_cores() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS), deadline)
+
+
+def _this_process() -> Backend:
+    watch = CodeWatch()
+    return Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()])
+
+
+@contextmanager
+def _processes_if_slow(deadline: float) -> Iterator[Backend]:
+    """A short run is over before workers would be ready."""
+    here, due = _this_process(), time.process_time() + _WORTH_WORKERS
+
+    def submit(*call: Any) -> Pending:
+        if time.process_time() >= due:
+            vars(backend).update(vars(held.enter_context(_processes(_cores(), deadline)) if _cores() > 1 else here))
+            return backend.submit(*call)
+        return here.submit(*call)
+
+    with ExitStack() as held:
+        backend = replace(here, submit=submit)
+        yield backend
 
 
 def _cores() -> int:

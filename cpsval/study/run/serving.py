@@ -14,6 +14,7 @@ from traceback import format_exc, print_exc
 from typing import IO, Any
 
 from cpsval.checks.harness import whereabouts
+from cpsval.core.garbage import collect_garbage_rarely
 from cpsval.study.plugins.loaded_code import Code, CodeWatch, watch_executed_files
 
 SCRATCH_VARIABLE = "CPSVAL_SCRATCH"  # names a folder of the worker's own, which is removed however it ends
@@ -45,6 +46,7 @@ def serve(page: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    collect_garbage_rarely()
     whereabouts.keep_in(Path(page))
     requests: SimpleQueue[bytes] = SimpleQueue()
     import_module("cpsval.study.run.task")  # while the parent is still planning

@@ -62,7 +62,7 @@ class Session:
 
     def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
         """In order, and not stored."""
-        return (value for _, value in self._in_order(partial(self.backend.submit, function), items))
+        return (value for _, value in self._in_order(lambda item: self.backend.submit(function, item), items))
 
     def _in_order(self, begin: Callable[[Item], Pending], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
         """Only a bounded number of items is under way, which keeps memory flat."""
@@ -120,7 +120,7 @@ def open_session(
     if isolate is None:
         uses = {entry.use for entry in study.methods if entry.name not in objects} - {*method_names()}
         named = any(not use.startswith("cpsval.") for use in uses)
-        isolate = named or (bool(objects) and scheduler is not None)
+        isolate = named or (bool(objects) and (jobs != 1 or scheduler is not None))
     sent = objects
     if isolate or jobs != 1 or scheduler is not None:
         sent = {name: Parcel.of(name, given) for name, given in objects.items()}

@@ -1,6 +1,7 @@
 """The output folder: one writer at a time, one run's files at a time, and nothing touched that cpsval did not write."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -41,7 +42,7 @@ def claim_folder(
         raise InputError(f"Another cpsval run is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise InputError(f"The folder {folder} cannot be written to: {error.strerror}.") from None
-    earlier = _claimed.set((*_claimed.get(), (folder.resolve(), [path.resolve() for path in keep])))
+    earlier = _claimed.set((*_claimed.get(), (folder.resolve(), [Path(os.path.realpath(path)) for path in keep])))
     try:
         settle_swap(folder)
         if audit and holds_blocks(folder):

@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Mapping
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,11 +16,12 @@ from cpsval.study.store.folder import AUDIT_KEY, RESULTS_NAME, hold_folder, read
 from cpsval.study.store.swap import Content
 
 Stored = TypeVar("Stored", bound=Record)
+_version = cache(version)
 
 
 def provenance() -> dict[str, Any]:
     """The software that made a result."""
-    libraries = {name: version(name) for name in ("numpy", "scipy", "numba", "lifelines", "scikit-learn")}
+    libraries = {name: _version(name) for name in ("numpy", "scipy", "numba", "lifelines", "scikit-learn")}
     system = f"{platform.system()} {platform.machine()}"
     return {"cpsval": __version__, "python": platform.python_version(), **libraries, "platform": system}
 
