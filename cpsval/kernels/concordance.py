@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from cpsval.kernels.compile import kernel
 from cpsval.kernels.grid_curves import locate, read
 from cpsval.kernels.product_limit import ONE
-from cpsval.kernels.types import Floats, Ints, Keys
+from cpsval.kernels.types import ROUNDING, Floats, Ints, Keys
 
 SIGN = np.uint64(1 << 63)
+_WORTH_SORTING = 300  # events in one interval of a grid
 
 
 @kernel
@@ -66,18 +67,62 @@ def count_on_grid(
     grid: Floats, survival: Floats, linear: bool, order: Ints, event_times: Floats, own: Floats, first: Ints
 ) -> int:
     """Twice the concordant pairs plus the tied ones. An event has survival `own`, and pairs with `order[first:]`."""
-    before, after = np.empty(len(order)), np.empty(len(order))
-    halves, loaded = 0, -1
-    for index in range(len(own)):
-        passed, progress = locate(grid, event_times[index], linear)
-        if passed != loaded:
-            # Both ends of this interval of the grid, side by side for all rows, so that the count vectorises.
-            for place in range(first[index], len(order)):
-                before[place] = read(survival, order[place], passed, 0.0)
-                after[place] = read(survival, order[place], min(passed + 1, len(grid)), 0.0)
-            loaded = passed
-        starts, ends, value = before[first[index] :], after[first[index] :], own[index]
-        for row in range(len(starts)):
-            other = max(ends[row], starts[row] + progress * (ends[row] - starts[row]))
-            halves += int(other > value) + int(other >= value)
+    before, after, progress = np.empty(len(order)), np.empty(len(order)), np.empty(len(own))
+    halves, start = 0, 0
+    while start < len(own):
+        passed, stop = locate(grid, event_times[start], linear)[0], start
+        while stop < len(own) and (passed == len(grid) or event_times[stop] < grid[passed]):
+            progress[stop] = locate(grid, event_times[stop], linear)[1]
+            stop += 1
+        # Both ends of this interval of the grid, side by side for all rows, so that the count vectorises.
+        for place in range(first[start], len(order)):
+            before[place] = read(survival, order[place], passed, 0.0)
+            after[place] = read(survival, order[place], min(passed + 1, len(grid)), 0.0)
+        step = max(_WORTH_SORTING, 12 * int(np.sqrt(len(order))))
+        for low in range(start, stop, step):
+            high = min(low + step, stop)
+            shared = first[high - 1] if high - low >= _WORTH_SORTING else len(order)
+            for index in range(low, high):
+                rows = slice(first[index], shared)
+                halves += _count_above(before[rows], after[rows], progress[index], own[index])
+            if shared < len(order):
+                halves += _count_sorted(before[shared:], after[shared:], progress[low:high], own[low:high])
+        start = stop
     return halves
+
+
+@kernel
+def _count_above(starts: Floats, ends: Floats, progress: float, value: float) -> int:
+    halves = 0
+    for row in range(len(starts)):
+        other = max(ends[row], starts[row] + progress * (ends[row] - starts[row]))
+        halves += int(other > value) + int(other >= value)
+    return halves
+
+
+@kernel
+def _count_sorted(starts: Floats, ends: Floats, progress: Floats, own: Floats) -> int:
+    """With the lines sorted by their starts, two rising envelopes settle all but those that cross near an event's."""
+    order = np.argsort(starts)
+    starts, ends, halves = starts[order], ends[order], 0
+    highest, lowest = ends.copy(), ends.copy()
+    for row in range(1, len(ends)):
+        highest[row] = max(highest[row], highest[row - 1])
+        lowest[-row - 1] = min(lowest[-row - 1], lowest[-row])
+    for index in range(len(own)):
+        low = _lines_below(starts, highest, progress[index], own[index] - ROUNDING)
+        high = _lines_below(starts, lowest, progress[index], own[index] + ROUNDING)
+        halves += 2 * (len(ends) - high) + _count_above(starts[low:high], ends[low:high], progress[index], own[index])
+    return halves
+
+
+@kernel
+def _lines_below(starts: Floats, ends: Floats, progress: float, value: float) -> int:
+    low, high = 0, len(starts)
+    while low < high:
+        middle = (low + high) // 2
+        if starts[middle] + progress * (ends[middle] - starts[middle]) < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -1,10 +1,11 @@
 """Metrics of survival predictions on right-censored data."""
 
+from cpsval.metrics.antolini import antolini_c
 from cpsval.metrics.bootstrap import bootstrap
 from cpsval.metrics.brier import brier_score, integrated_brier_score
 from cpsval.metrics.calibration import DCalibration, EventCountTest, cal_margin, d_calibration, event_count_test
 from cpsval.metrics.calibration_curve import CalibrationCurve
-from cpsval.metrics.concordance import antolini_c, harrell_c
+from cpsval.metrics.concordance import harrell_c
 from cpsval.metrics.coverage import CoverageBracket, coverage_bracket
 from cpsval.metrics.decision import DecisionCurve, net_benefit
 from cpsval.metrics.estimate import Interval

@@ -1,5 +1,8 @@
 """Errors of predicted times. A curve that stops short goes on along the line from (0, 1) through its last point."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,11 +12,28 @@ from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes, Train
 from cpsval.core.product_limit import ProductLimit
 from cpsval.kernels.product_limit import pack, survival_steps
-from cpsval.kernels.types import Floats
+from cpsval.kernels.resampled import Counts, pseudo_time_errors
+from cpsval.kernels.types import Floats, Ints
+from cpsval.metrics.ranks import sort_keys
 
 
 def finite_median(curves: Curves) -> Floats:
-    """Each curve's median. One that never falls to ½ is extended along the line from (0, 1) through its last point."""
+    """Each curve's median. One that never falls to ½ is extended along the line from (0, 1) through its last point.
+
+    Parameters
+    ----------
+    curves : Curves
+
+    Returns
+    -------
+    array, with a time for each subject
+
+    Examples
+    --------
+    >>> import cpsval
+    >>> finite_median(cpsval.SurvivalCurves([4], [[0.0], [0.75]]))
+    array([2., 8.])
+    """
     medians = check_curves(curves).quantile(0.5)
     if np.isinf(medians).any():
         end = curves.follow_up if np.isfinite(curves.follow_up) else curves.grid[-1]
@@ -29,17 +49,67 @@ def finite_median(curves: Curves) -> Floats:
 def mae_po(
     time: ArrayLike, event: ArrayLike, predicted: ArrayLike | Curves, train: Train = None, weighted: bool = True
 ) -> float:
-    """The mean absolute error of `predicted` times, or of the `finite_median` of predicted curves.
+    """The mean absolute error of predicted times, with a pseudo-time for each censored row.
 
-    A censored row's time is replaced by its jackknife pseudo-time: its effect on the mean of the Kaplan–Meier curve,
-    when it is added to `train=(time, event)` or else left out of the scored rows. It weighs 1 − KM(Y) if `weighted`.
+    A pseudo-time is the row's effect, by the jackknife, on the mean of the Kaplan–Meier curve.
+
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    predicted : array of shape (n,), or Curves
+        Finite times, or curves whose `finite_median` is taken.
+    train : (time, event), optional
+        Other rows for the Kaplan–Meier curve, to which each censored row is added. By default it is left out of the
+        scored rows.
+    weighted : bool, default True
+        Weigh a censored row by 1 − KM(Y), since an early censoring says little.
+
+    Returns
+    -------
+    float
+        In the unit of `time`.
+
+    Examples
+    --------
+    The row censored at 4 gets the pseudo-time 8.
+
+    >>> round(mae_po([2, 4, 6, 10], [1, 0, 1, 1], [3, 5, 5, 9], weighted=False), 6)
+    1.5
     """
+    errors, weights = _errors(*_checked(time, event, predicted), train, weighted)
+    return float(np.average(errors, weights=weights))
+
+
+def resampled_mae_po(
+    time: ArrayLike, event: ArrayLike, predicted: ArrayLike | Curves, train: Train = None, weighted: bool = True
+) -> tuple[Ints, Callable[[Counts], Floats]]:
+    outcomes, guesses = _checked(time, event, predicted)
+    if train is None:
+        order = sort_keys(pack(outcomes.time, outcomes.event))[1]
+        return order, partial(
+            pseudo_time_errors, outcomes.time[order], outcomes.event[order], guesses[order], bool(weighted)
+        )
+    errors, weights = _errors(outcomes, guesses, train, weighted)
+
+    @np.errstate(invalid="ignore")
+    def in_resamples(counts: Counts) -> Floats:
+        return np.einsum("i,ij", errors * weights, counts) / np.einsum("i,ij", weights, counts)
+
+    return np.arange(len(errors)), in_resamples
+
+
+def _checked(time: ArrayLike, event: ArrayLike, predicted: ArrayLike | Curves) -> tuple[Outcomes, Floats]:
     if isinstance(predicted, Curves):
         guesses = finite_median(check_curves(predicted, time))
     else:
         guesses = as_times("predicted", predicted)
         refuse_rows("predicted", guesses, np.isinf(guesses), "Pass the curves, or their finite_median.")
-    outcomes = Outcomes.checked(time, event, predicted=predicted)
+    return Outcomes.checked(time, event, predicted=predicted), guesses
+
+
+def _errors(outcomes: Outcomes, guesses: Floats, train: Train, weighted: bool) -> tuple[Floats, Floats]:
+    """Each row's absolute error and its weight."""
     times, events = outcomes.time, outcomes.event
     reference = ProductLimit.by_row(outcomes if train is None else Outcomes.checked_train(train), plus_one=False)
     censored = np.flatnonzero(~events)
@@ -49,7 +119,7 @@ def mae_po(
         weights[censored] = 1.0 - survival if weighted else 1.0
     if not weights.any():
         raise UndefinedError("MAE-PO is undefined: every row is censored before the first event, and so weighs 0.")
-    return float(np.average(np.abs(targets - guesses), weights=weights))
+    return np.abs(targets - guesses), weights
 
 
 def _pseudo_times(reference: ProductLimit, time: Floats, *, included: bool) -> tuple[Floats, Floats]:

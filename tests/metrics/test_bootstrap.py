@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cpsval import InputError, UndefinedError, metrics
-from cpsval.metrics import bootstrap
+from cpsval import InputError, SurvivalCurves, UndefinedError, metrics
+from cpsval.metrics import antolini, bootstrap
 from tests.metrics.cohorts import Exponential, cohort
 
 X, TIME, EVENT, RATE = cohort(np.random.default_rng(0), 60)
@@ -42,6 +42,27 @@ def test_every_metric_gets_an_interval(metric, more):
     interval = bootstrap(metric, TIME, EVENT, CURVES, *more, n_resamples=10)
     assert np.array_equal(interval.estimate, np.asarray(metric(TIME, EVENT, CURVES, *more), dtype=float))
     assert np.all(interval.low < interval.high)
+
+
+@pytest.mark.parametrize("decimals", [1, 15])
+@pytest.mark.parametrize(
+    ("metric", "options"),
+    [
+        (metrics.antolini_c, {}),
+        (metrics.mae_po, {}),
+        (metrics.mae_po, {"weighted": False}),
+        (metrics.mae_po, {"train": (TIME[:30], EVENT[:30])}),
+    ],
+)
+def test_resampling_by_counts_gives_what_resampling_the_rows_gives(metric, options, decimals, monkeypatch):
+    monkeypatch.setattr(antolini, "_EVENTS_AT_ONCE", 16)
+    grid = np.linspace(0.1, 3, 6)
+    crossing = SurvivalCurves(grid, np.exp(-RATE.round(1)[:, None] * grid ** np.exp(X[:, :1].round() / 2)))
+    data = TIME.round(decimals), EVENT, crossing
+    one_by_one = bootstrap(lambda *rows, **more: metric(*rows, **more), *data, n_resamples=12, **options)
+    assert vars(bootstrap(metric, *data, n_resamples=12, **options)) == pytest.approx(vars(one_by_one))
+    with pytest.raises(UndefinedError, match="too few rows or events"):
+        bootstrap(metrics.mae_po if options else metric, [1, 2], [1, 0], crossing[:2])
 
 
 def test_cal_ws_resamples_only_the_held_out_rows_of_its_slab():

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, SurvivalCurves, UndefinedError
-from cpsval.metrics import antolini_c, concordance, harrell_c
+from cpsval.core.curves.parametric import WeibullCurves
+from cpsval.core.outcomes import Outcomes
+from cpsval.metrics import antolini, antolini_c, harrell_c
 from tests.metrics.cohorts import Exponential, Subclassed, cohort
 
 
@@ -49,7 +51,7 @@ def test_antolini_compares_crossing_curves_at_the_event():
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    monkeypatch.setattr(concordance, "MAX_PAIRS", 2)
+    monkeypatch.setattr(antolini, "MAX_PAIRS", 2)
     with pytest.raises(InputError, match="3 pairs, past the limit"):
         antolini_c([1, 2, 3], [1, 1, 1], Exponential([3, 2, 1]))
 
@@ -61,3 +63,31 @@ def test_too_many_pairs_are_refused(monkeypatch):
 def test_bad_risks_are_refused(risk, message):
     with pytest.raises(InputError, match=message):
         harrell_c(pd.Series([1, 2]), [1, 1], risk)
+
+
+def crossing(rows):
+    X, time, event, rate = cohort(np.random.default_rng(1), rows)
+    return time, event, WeibullCurves(-np.log(rate), np.exp(0.1 * X[:, 0]))
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("interpolation", ["linear", "step"])
+@pytest.mark.parametrize("decimals", [2, 15])
+def test_many_events_between_two_grid_times(interpolation, decimals):
+    time, event, curves = crossing(3000)
+    table = [0.3, 1.0, 1.5], curves.survival_at([0.3, 1.0, 1.5]).round(decimals), interpolation
+    expected = antolini_c(time, event, Subclassed(*table))
+    assert antolini_c(time, event, SurvivalCurves(*table)) == expected
+
+
+@pytest.mark.compiled
+def test_a_table_stands_in_for_smooth_curves_and_not_for_rough_ones(monkeypatch):
+    monkeypatch.setattr(antolini, "_ALWAYS_EXACT", 0)
+    time, event, smooth = crossing(2000)
+    falls = np.random.default_rng(2).exponential(1e-3, (2000, 1500))
+    rough = Subclassed(np.linspace(0, 2, 1500), np.exp(-falls.cumsum(axis=1)), "step")
+    for curves, tabulated in ((smooth, True), (rough, False)):
+        used = antolini.EventsInOrder.of(Outcomes(time, event), curves, exact=False).curves
+        assert (used is not curves) == tabulated
+        exact = antolini_c(time, event, curves, exact=True)
+        assert antolini_c(time, event, curves) == pytest.approx(exact, abs=2e-5 * tabulated)
