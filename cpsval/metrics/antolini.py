@@ -23,8 +23,8 @@ from cpsval.metrics.ranks import sort_keys
 MAX_PAIRS = 10**12
 _GROUP = 48
 _ALWAYS_EXACT = 10**8  # pairs
-_TABLE_SIZES, _LARGEST_TABLE = (48, 192), 200_000_000
-_PAIRS_TRIED, _MOST_MISJUDGED = 200_000, 20
+_TABLE_SIZES, _LARGEST_TABLE = (64, 256), 200_000_000
+_PAIRS_TRIED, _MOST_MISJUDGED = 200_000, 50
 _EVENTS_AT_ONCE = 128
 
 
@@ -41,7 +41,7 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves, *, exact: bool
         One predicted survival curve a subject. Ties count ½.
     exact : bool, default False
         Past 10⁸ pairs, about 20,000 rows, curves that are not a `SurvivalCurves` table are tabulated first, if that
-        changes at most 1 in 10,000 of a sample of the pairs. True forbids it.
+        changes at most 1 in 4,000 of a sample of the pairs. True forbids it.
 
     Returns
     -------
@@ -124,9 +124,11 @@ class EventsInOrder:
             return halves / (2 * count_pairs(self.places, self.first, counts))
 
     def _tabulated(self, size: int) -> Self:
-        """With straight lines between some event times, closest early on. Curves that never cross keep their order."""
+        """With lines between some event times, closest at the ends. Curves that never cross keep their order."""
         weight = np.cumsum(len(self.order) - self.first)
-        picked = np.searchsorted(weight, np.linspace(0, 1, size) ** 1.5 * weight[-1]).clip(max=len(weight) - 1)
+        picked = np.searchsorted(weight, np.sin(np.linspace(0, np.pi / 2, size)) ** 2 * weight[-1]).clip(
+            max=len(weight) - 1
+        )
         grid = np.unique(self.times if len(np.unique(self.times)) <= size else self.times[picked])
         survival, step = np.zeros((len(self.order), len(grid))), CELLS_PER_CHUNK // len(grid)
         for start in range(self.places[0], len(self.order), step):

@@ -69,7 +69,8 @@ def bootstrap(
     result = metric(time, event, *arguments, **options)
     rng = np.random.default_rng(random_state)
     if metric in _BY_COUNTS:
-        values = _by_counts(*_BY_COUNTS[metric](time, event, *arguments, **options), n_resamples, rng)
+        order, measure = _BY_COUNTS[metric](time, event, *arguments, **options)
+        values = _by_counts(order, measure, n_resamples, rng)
     else:
         values = _one_by_one(metric, [time, event, *arguments], options, result, n_resamples, rng)
     low, high = np.quantile(values, [tail, 1.0 - tail], axis=0)

@@ -7,6 +7,27 @@ import numpy as np
 from scipy.special import expit, logit, ndtri
 
 from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.metrics.ranks import sum_by
+
+
+class Figures:
+    """A result whose numbers, as opposed to its arrays, make a line of text or a row of a frame."""
+
+    def summary(self) -> str:
+        """The figures, in one line."""
+        return f"<{type(self).__name__}: {', '.join(f'{name} {value:.4g}' for name, value in self._figures.items())}>"
+
+    def to_frame(self) -> Any:
+        """A pandas frame with the figures in one row."""
+        import pandas as pd
+
+        return pd.DataFrame([self._figures])
+
+    @property
+    def _figures(self) -> dict[str, float]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, float)}
+
+    __repr__ = summary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,7 +86,7 @@ class Estimate:
 
 def by_group(influence: Floats, groups: Ints | None) -> Floats:
     """The influence of each independent unit."""
-    return influence if groups is None else np.bincount(groups, influence)
+    return influence if groups is None else sum_by(groups, influence)
 
 
 def normal_interval(value: Any, error: Any, confidence: float, most: float = np.inf) -> Interval:

@@ -20,7 +20,7 @@ from cpsval.kernels.product_limit import key_of, pack
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.metrics.estimate import Estimate
 from cpsval.metrics.inputs import censoring_weights, check_censoring
-from cpsval.metrics.ranks import sort_keys
+from cpsval.metrics.ranks import sort_keys, sum_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,13 +130,13 @@ class FollowUp:
         return exposure - self.ended * later[self.stop - 1]
 
     def sum_by_last_slot(self, values: Floats) -> Floats:
-        return np.bincount(self.stop, values, len(self.ending) + 1)[1:]
+        return sum_by(self.stop, values, len(self.ending) + 1)[1:]
 
     def sum_over_risk_sets(self, values: Floats) -> Floats:
         """For each slot, the sum over the rows at risk."""
         change = self.sum_by_last_slot(values)
         if self.first is not None:
-            change -= np.bincount(self.first, values, len(change) + 1)[1:]
+            change -= sum_by(self.first, values, len(change) + 1)[1:]
         return sums_from(change)
 
     def sum_while_at_risk(self, by_slot: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Discrimination, accuracy and calibration of one prediction a subject, at one horizon."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +10,11 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats
 from cpsval.metrics.calibration_curve import CalibrationCurve, CalibrationFit
-from cpsval.metrics.estimate import Estimate
+from cpsval.metrics.estimate import Estimate, Figures
 from cpsval.metrics.follow_up import FollowUp, checked_follow_up
 from cpsval.metrics.inputs import as_risks
 from cpsval.metrics.pairs import Pairs
-from cpsval.metrics.ranks import rank
+from cpsval.metrics.ranks import Ranks, rank, sum_by
 
 
 def uno_c(
@@ -139,7 +138,7 @@ def scaled_brier_score(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HorizonCalibration:
+class HorizonCalibration(Figures):
     """What `horizon_calibration` returns.
 
     Attributes
@@ -152,6 +151,10 @@ class HorizonCalibration:
         The mean, median and 90th percentile of the distance between a subject's risk and the curve.
     curve : CalibrationCurve
         The observed risk against the predicted one, with a 95% band.
+
+    Examples
+    --------
+    See `horizon_calibration`.
     """
 
     observed_expected: float
@@ -160,21 +163,6 @@ class HorizonCalibration:
     e50: float
     e90: float
     curve: CalibrationCurve
-
-    def to_frame(self) -> Any:
-        """A pandas frame with the five figures in one row."""
-        import pandas as pd
-
-        return pd.DataFrame([{name: value for name, value in vars(self).items() if name != "curve"}])
-
-    def summary(self) -> str:
-        """The main figures, in one line."""
-        return (
-            f"<HorizonCalibration: observed/expected {self.observed_expected:.3f}, slope {self.slope:.3f}, "
-            f"ICI {self.ici:.3f}>"
-        )
-
-    __repr__ = summary
 
 
 def horizon_calibration(
@@ -240,9 +228,9 @@ def auc_estimate(follow_up: FollowUp, score: Floats) -> Estimate:
     )
 
 
-def _mass_by_rank(follow_up: FollowUp, score: Floats) -> tuple[Any, Floats, Floats]:
+def _mass_by_rank(follow_up: FollowUp, score: Floats) -> tuple[Ranks, Floats, Floats]:
     ranks, highest = rank(score)
-    controls, cases = np.bincount(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
+    controls, cases = sum_by(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
     return ranks, cases, controls
 
 

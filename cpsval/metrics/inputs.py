@@ -20,10 +20,17 @@ def check_predictions(time: ArrayLike, event: ArrayLike, curves: Curves, **align
     return Outcomes.checked(time, event, curves=check_curves(curves, time), **aligned)
 
 
-def scores_of(time: ArrayLike, event: ArrayLike, curves: Curves, **aligned: Any) -> tuple[Floats, Bools]:
-    """Each subject's predicted survival at the observed time, and the checked events."""
-    outcomes = check_predictions(time, event, curves, **aligned)
-    return curves.evaluate(outcomes.time[:, None])[:, 0], outcomes.event
+def scores_of(
+    time: ArrayLike, event: ArrayLike, curves: Curves, entry: ArrayLike | None = None, **aligned: Any
+) -> tuple[Floats, Bools]:
+    """Each subject's predicted survival at the observed time, given survival to any entry, and the checked events."""
+    outcomes = check_predictions(time, event, curves, entry=entry, **aligned)
+    scores = curves.evaluate(outcomes.time[:, None])[:, 0]
+    if outcomes.entry is None:
+        return scores, outcomes.event
+    at_entry = curves.evaluate(outcomes.entry[:, None])[:, 0]
+    # A curve that has ended by its subject's entry is refuted, as by a score of 0.
+    return np.divide(scores, at_entry, out=np.zeros(len(scores)), where=at_entry > 0).clip(max=1.0), outcomes.event
 
 
 def check_censoring(censoring: Curves | None, time: ArrayLike, entry: ArrayLike | None) -> None:

@@ -12,7 +12,7 @@ from cpsval.kernels.horizon import weight_below
 from cpsval.kernels.types import Floats, Ints
 from cpsval.metrics.estimate import Estimate
 from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.ranks import Ranks, rank
+from cpsval.metrics.ranks import Ranks, rank, sum_by
 
 NO_PAIRS = "Concordance is undefined: nobody outlives an event, so there are no comparable pairs."
 
@@ -44,8 +44,8 @@ class Pairs:
         # A slot's weight stands twice in a pair with a row at risk, and once in a pair with a competing event.
         against_others = weight[self.slots] * (self._other_wins(weight) - value * self._other_pairs(weight))
         against_others /= (weight[self.slots] * self._pairs(weight)).sum()
-        by_slot = np.bincount(self.slots, 2 * as_case - against_others, slots)
-        by_slot += np.bincount(self.other_slots, as_other, slots)
+        by_slot = sum_by(self.slots, 2 * as_case - against_others, slots)
+        by_slot += sum_by(self.other_slots, as_other, slots)
         direct = self._by_row(as_case, as_at_risk, as_other)
         return Estimate(value, direct + self.follow_up.influence_through_slots(by_slot))
 
@@ -72,7 +72,7 @@ class Pairs:
     def _other_pairs(self, weight: Floats) -> Floats | float:
         if not len(self.others):
             return 0.0
-        return np.bincount(self.other_slots, weight[self.other_slots], len(weight)).cumsum()[self.slots]
+        return sum_by(self.other_slots, weight[self.other_slots], len(weight)).cumsum()[self.slots]
 
     def _pairs(self, weight: Floats) -> Floats:
         return (weight * (self.follow_up.at_risk - self.follow_up.ending))[self.slots] + self._other_pairs(weight)
@@ -92,13 +92,13 @@ class Pairs:
         value = float(wins.sum() / total)
 
         def from_slot(slots: Ints, rows: Ints | slice, weights: Floats) -> Floats:
-            later = np.append(np.bincount(self.slots, weights, len(weight))[::-1].cumsum()[::-1], 0.0)
+            later = np.append(sum_by(self.slots, weights, len(weight))[::-1].cumsum()[::-1], 0.0)
             higher = self._below(self.slots, flipped[self.cases], weights, slots - 1, flipped[rows])
             return (higher - value * later[slots]) / total
 
         as_at_risk = -from_slot(self.outlived, slice(None), own**2)
         if self.first is None:
-            by_rank = np.bincount(flipped[self.cases], own**2, self.highest + 1)
+            by_rank = sum_by(flipped[self.cases], own**2, self.highest + 1)
             as_at_risk += (by_rank.cumsum() - by_rank / 2 - value * by_rank.sum())[flipped] / total
         else:
             as_at_risk[self._by_entry] += from_slot(self.first[self._by_entry], self._by_entry, own**2)

@@ -1,4 +1,4 @@
-"""Fast sorting and ranking."""
+"""Sorting, ranking and summing by rank."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,11 @@ def sort_keys(keys: Keys) -> tuple[Keys, Ints]:
         mend = np.argsort(ordered, kind="stable")
         return ordered[mend], order[mend]
     return ordered, order
+
+
+def sum_by(places: Ints | Ranks, values: Floats, size: int = 0) -> Floats:
+    """The sum of the values at each place from 0 on, for at least `size` places."""
+    return np.asarray(np.bincount(places, values, size), np.float64)
 
 
 def rank(values: Floats) -> tuple[Ranks, int]:

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from cpsval.core.errors import UndefinedError
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Floats, Ints
 from cpsval.metrics.follow_up import FollowUp, sums_from
+from cpsval.metrics.ranks import sum_by
 
 _MOST_STEPS = 40
 _SETTLED = 1e-5  # standard errors
@@ -52,8 +53,8 @@ class EventRiskSets:
     def mean_over_ties(self, values: Floats) -> Floats:
         return self._by_slot(values, self.slots)[self.slots] / self._tied[self.slots]
 
-    def _by_slot(self, values: Floats, slots: np.ndarray) -> Floats:
-        return np.bincount(slots, values, self._size)
+    def _by_slot(self, values: Floats, slots: Ints) -> Floats:
+        return sum_by(slots, values, self._size)
 
 
 @dataclass(frozen=True, eq=False)

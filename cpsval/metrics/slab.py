@@ -15,6 +15,7 @@ from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.calibration import DECILES, decile_errors, worst_run
 from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
 from cpsval.metrics.calibration import DECILE_LEVELS, margin_of_scores
+from cpsval.metrics.estimate import Figures
 from cpsval.metrics.inputs import CELLS_PER_CHUNK, scores_of
 
 MAX_DIRECTIONS = 100_000
@@ -24,7 +25,20 @@ _TIED = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Slab:
-    """`direction` is in the units of the columns. An edge is infinite where the slab is open on that side."""
+    """The subjects with low ≤ direction · x ≤ high.
+
+    Attributes
+    ----------
+    direction : array of shape (p,)
+        In the units of the columns.
+    low, high : float
+        Infinite where the slab is open on that side.
+
+    Examples
+    --------
+    >>> Slab(np.array([1.0, 0.0]), 0.5, np.inf).contains([[0, 9], [1, 9]])
+    array([False,  True])
+    """
 
     direction: Floats
     low: float
@@ -39,13 +53,27 @@ class Slab:
         return (self.low <= projected) & (projected <= self.high)
 
 
-@dataclass(frozen=True, eq=False)
-class SlabCalibration:
-    score: float  # Cal_margin of the held-out rows in the slab
-    null_level: float  # its mean if the curves are right
+@dataclass(frozen=True, eq=False, repr=False)
+class SlabCalibration(Figures):
+    """What `cal_ws` returns.
+
+    Attributes
+    ----------
+    score : float
+        Cal_margin of the held-out rows in the slab.
+    null_level : float
+        The mean of `score` if the curves are right.
+    p_value : float
+    slab : Slab
+    rows : array
+        The positions of the held-out rows in the slab.
+    """
+
+    score: float
+    null_level: float
     p_value: float
     slab: Slab
-    rows: Ints  # the positions of the held-out rows in the slab
+    rows: Ints
 
     def __float__(self) -> float:
         return self.score
@@ -57,17 +85,50 @@ def cal_ws(
     curves: Curves,
     X: ArrayLike,
     *,
+    entry: ArrayLike | None = None,
     n_directions: int = 1000,
     min_share: float = 0.33,
     search_share: float = 0.25,
     random_state: Any = 0,
 ) -> SlabCalibration:
-    """Find the slab with the largest Cal_margin on a random `search_share` of the rows, and score it on the others.
+    """Look for a subgroup whose curves are wrong: find the worst slab on some rows, and score it on the others.
 
-    Slabs hold at least `min_share` of the searched rows. The directions are random in standardised columns.
+    Parameters
+    ----------
+    time, event : array of shape (n,)
+        Each subject's follow-up, and whether it ended in the event.
+    curves : Curves
+        One predicted survival curve a subject, from a model that has not seen these rows.
+    X : array of shape (n, p)
+        The covariates in which an error is plausible.
+    entry : array of shape (n,), optional
+        When each subject came under observation. Curves are then judged given survival to that time.
+    n_directions : int, default 1000
+        How many random mixes of the standardised columns to search along.
+    min_share : float, default 0.33
+        The least share of the searched rows in a slab.
+    search_share : float, default 0.25
+        The share of the rows that is searched.
+    random_state : int or numpy.random.Generator, default 0
+
+    Returns
+    -------
+    SlabCalibration
+
+    Examples
+    --------
+    One curve for all, though the first covariate matters:
+
+    >>> import cpsval
+    >>> rng, grid = np.random.default_rng(0), np.linspace(0.01, 20, 200)
+    >>> X = rng.normal(size=(800, 2))
+    >>> curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-grid), (800, 1)))
+    >>> worst = cal_ws(rng.exponential(np.exp(X[:, 0])), np.ones(800), curves, X, n_directions=20)
+    >>> worst.p_value < 0.01, int(abs(worst.slab.direction).argmax())
+    (True, 0)
     """
     covariates = as_matrix("X", X)
-    scores, events = scores_of(time, event, curves, X=X)
+    scores, events = scores_of(time, event, curves, entry, X=X)
     check_count("n_directions", n_directions, 1, MAX_DIRECTIONS)
     for name, share in (("min_share", min_share), ("search_share", search_share)):
         if not isinstance(share, Real) or not 0 < share < 1:

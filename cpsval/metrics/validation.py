@@ -51,6 +51,10 @@ class HorizonValidation:
         By the horizon.
     curve : CalibrationCurve or None
     decision : DecisionCurve or None
+
+    Examples
+    --------
+    See `validate_risk`.
     """
 
     def __init__(

@@ -177,6 +177,22 @@ def test_the_reweighted_brier_score_refuses_what_it_cannot_weigh():
         metrics.brier_score(time, event, curves, [3], censoring=SurvivalCurves([2.5], np.zeros((4, 1))))
 
 
+@pytest.mark.parametrize("test", [metrics.event_count_test, metrics.d_calibration])
+def test_calibration_tests_judge_curves_from_each_entry(test):
+    data = with_true_risk(np.random.default_rng(10), 3000, entry=True)
+    rows, rate = (data["time"], data["event"]), -np.log1p(-data["risk"]) / 3
+    true = test(*rows, Exponential(rate), entry=data["entry"])
+    assert true.p_value > 0.01 > test(*rows, Exponential(rate)).p_value
+    assert test(*rows, Exponential(1.4 * rate), entry=data["entry"]).p_value < 0.01
+    assert len(repr(true)) < 100
+
+
+def test_a_bound_covers_a_row_with_a_competing_event():
+    bracket = metrics.coverage_bracket([1, 2, 3, 7], [1, 0, 0, 0], 5, competing=[0, 1, 0, 0])
+    assert bracket.to_frame().to_numpy().tolist() == [[0.5, 0.75]]
+    assert "50.0% and 75.0%" in bracket.summary()
+
+
 def test_harrell_c_with_entry_and_competing_events():
     data = with_true_risk(np.random.default_rng(9), 80, entry=True, competing=True, tied=True)
     risk, _ = data.pop("risk"), data.pop("horizon")
