@@ -36,6 +36,7 @@ class Backend:
     workers: int
     ahead: int  # tasks to submit beyond the one that is awaited
     news: Callable[[], list[Code]]  # the code that workers have loaded since the last call
+    in_process: bool = False
 
 
 def open_backend(
@@ -53,7 +54,7 @@ def open_backend(
 
 def _this_process() -> Backend:
     watch = CodeWatch()
-    return Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()])
+    return Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()], in_process=True)
 
 
 @contextmanager

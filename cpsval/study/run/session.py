@@ -21,6 +21,7 @@ from cpsval.study.plugins.parcel import Parcel, fingerprint
 from cpsval.study.run.backends import Backend, Pending, open_backend
 from cpsval.study.run.halt import Halt
 from cpsval.study.run.observation import Observation
+from cpsval.study.run.packing import Packer, run_packed
 from cpsval.study.run.task import Task, run_task
 from cpsval.study.spec import Study
 from cpsval.study.store.blocks import BlockStore, discard_store, open_store
@@ -48,10 +49,15 @@ class Session:
 
     def observe(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Observation]]:
         """Each task's block, in order: from the store if it is there."""
+        packer = Packer()
 
         def begin(task: Task) -> Pending:
             stored = self.store.get(_key(task), task.start) if self.store.resumed else None
-            return self.backend.submit(run_task, task) if stored is None else Pending(partial(str, stored))
+            if stored is not None:
+                return Pending(partial(str, stored))
+            if self.backend.in_process:
+                return self.backend.submit(run_task, task)
+            return self.backend.submit(run_packed, *packer.pack(task))
 
         for task, text in self._in_order(begin, tasks):
             if text is None:
