@@ -99,7 +99,7 @@ def _in_a_pair(codes: Codes, scores: Floats) -> int:
 
 
 def _quantile(pooled: ProductLimit, ratios: Outcomes, share_above: float) -> float:
-    return float(min(pooled.first_times(np.array([share_above]))[0, 0], ratios.time.max()))
+    return float(min(pooled.first_times(np.array([share_above]))[0, 0], np.nextafter(ratios.time.max(), np.inf)))
 
 
 def _leaf_factors(pooled: ProductLimit, ratios: Outcomes, leaf: Ints, share_above: float) -> Floats:

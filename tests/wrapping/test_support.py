@@ -59,7 +59,7 @@ def test_row_order_and_the_unit_of_time_change_nothing(most_rows, monkeypatch):
 
 
 def test_a_competing_event_is_no_censoring():
-    competing = TRUE_TIME / 10 < np.minimum(NOISE, 2)
+    competing = np.minimum(NOISE, 2) > TRUE_TIME / 10
     time = np.minimum(TRUE_TIME / 10, np.minimum(NOISE, 2))
     no_column = X[:, :0]
     as_events = Support.fit(no_column, Outcomes(time, competing)).until(no_column)
