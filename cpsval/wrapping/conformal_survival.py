@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import validate_data
 
-from cpsval.core.arrays import as_times, check_aligned, index_of
+from cpsval.core.arrays import index_of
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES
 from cpsval.core.defaults import CONFIDENCE
@@ -35,11 +35,11 @@ from cpsval.wrapping.adapters import (
     predict_score,
     take_rows,
 )
+from cpsval.wrapping.arguments import read_outcomes, read_survived, rows_of
 from cpsval.wrapping.cross_fitting import out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
 from cpsval.wrapping.guarded import DEFAULT_METHOD, ConformalLevels, GuardedCurves
 from cpsval.wrapping.support import Support
-from cpsval.wrapping.targets import read_outcomes
 
 _SPLIT = 0.3  # the share held out for a method that needs a split
 _Values = ArrayLike | None
@@ -86,11 +86,8 @@ class ConformalSurvival(BaseEstimator):
     """
 
     # Under metadata routing these arrive unasked, since a fit without them would be wrong.
-    __metadata_request__fit: ClassVar = {
-        "time": UNUSED,
-        **dict.fromkeys(["event", "groups", "entry", "competing"], True),
-    }
-    __metadata_request__score: ClassVar = {"time": UNUSED, "event": True}
+    __metadata_request__score: ClassVar = {"time": UNUSED, "event": True, "entry": True, "competing": True}
+    __metadata_request__fit: ClassVar = {**__metadata_request__score, "groups": True}
 
     def __init__(
         self,
@@ -140,8 +137,8 @@ class ConformalSurvival(BaseEstimator):
         estimators.check_estimator(estimator, fitted=fitted)
         self._needs_frame = comes_from(estimator, "lifelines") and (not fitted or hasattr(X, "iter_columns"))
         table = self._table(X, reset=True)
-        outcomes = read_outcomes(_rows(X, table), time, event, y, entry, competing)
-        subjects = None if groups is None else splits.read_groups(groups, X=_rows(X, table))
+        outcomes = read_outcomes(rows_of(X, table), time, event, y, entry, competing)
+        subjects = None if groups is None else splits.read_groups(groups, X=rows_of(X, table))
         estimators.refuse_outcome_columns(table, outcomes)
         calibrator = self._new_calibrator(estimator)
         calibrator.check_takes(outcomes)
@@ -173,7 +170,7 @@ class ConformalSurvival(BaseEstimator):
         conditional on that, and stay on the original clock. Their own bounds are those of this model.
         """
         table = self._table(X)
-        curves = self._curves(table, _reached(survived, _rows(X, table)))
+        curves = self._curves(table, read_survived(survived, rows_of(X, table)))
         curves.index = index_of(X)
         return curves
 
@@ -201,13 +198,28 @@ class ConformalSurvival(BaseEstimator):
         It is `survived` itself for a subject who is past that time, or at an age at which too few had entered.
         """
         table = self._table(X)
-        return self._support.until(self._encoder(table), _reached(survived, _rows(X, table)))
+        return self._support.until(self._encoder(table), read_survived(survived, rows_of(X, table)))
 
-    def score(self, X: Any, time: _Values = None, event: _Values = None, *, y: _Values = None) -> float:
-        """Harrell's C of the mean survival time within follow-up. Unlike the median, that is finite for everyone."""
+    def score(
+        self,
+        X: Any,
+        time: _Values = None,
+        event: _Values = None,
+        entry: _Values = None,
+        competing: _Values = None,
+        *,
+        y: _Values = None,
+        sample_weight: None = None,
+    ) -> float:
+        """Harrell's C of the mean survival time within follow-up. Unlike the median, that is finite for everyone.
+
+        The outcomes are as for `fit`. Weights are refused: the argument is there because pipelines always pass it.
+        """
+        if sample_weight is not None:
+            raise InputError("sample_weight is given, but Harrell's C takes no weights. Leave it out.")
         means = self._read(X, None, lambda curves: curves.restricted_mean(self.follow_up_))
-        outcomes = read_outcomes(_rows(X, means), time, event, y)
-        return harrell_c(outcomes.time, outcomes.event, -means)
+        seen = read_outcomes(rows_of(X, means), time, event, y, entry, competing)
+        return harrell_c(seen.time, seen.event, -means, entry=seen.entry, competing=seen.competing)
 
     def set_params(self, **params: Any) -> Self:
         """Change the constructor's arguments, or as `estimator__name` those of the model."""
@@ -296,19 +308,6 @@ class ConformalSurvival(BaseEstimator):
     def _read(self, X: Any, survived: _Values, reading: Callable[[Curves], Floats]) -> Floats:
         """One number per subject, without holding every subject's curve at once."""
         table = self._table(X)
-        reached = _reached(survived, _rows(X, table))
+        reached = read_survived(survived, rows_of(X, table))
         parts = chunks(len(reached), MAX_TIMES if gives_curves(self.estimator_) else 1)
         return np.concatenate([reading(self._curves(take_rows(table, rows), reached[rows])) for rows in parts])
-
-
-def _rows(X: Any, table: Any) -> Any:
-    """What other arguments must line up with."""
-    return X if index_of(X) is not None else range(table.shape[0] if hasattr(table, "shape") else len(table))
-
-
-def _reached(survived: _Values, rows: Any) -> Floats:
-    times = as_times("survived", 0.0 if survived is None else survived, finite=True)
-    if np.ndim(survived) == 0:
-        return np.repeat(times, len(rows))
-    check_aligned(X=rows, survived=survived)
-    return times

@@ -13,23 +13,28 @@ from simulations.default_bounds.populations import Floats
 class WeibullRegression:
     """The maximum-likelihood fit of lifelines' `WeibullAFTFitter`, without its standard errors."""
 
+    def __init__(self, ridge: float = 0.0) -> None:
+        self.ridge = ridge
+
     def fit(self, X: Floats, time: Floats, event: Any) -> Self:
-        design, log_time = np.column_stack([X, np.ones(len(X))]), np.log(time)
+        design, log_time = np.column_stack([X, np.ones(len(X))]), np.log(np.maximum(time, time[time > 0].min() / 2))
 
         def loss(parameters: Floats) -> tuple[float, Floats]:
             shape = np.exp(parameters[-1])
             z = np.minimum(shape * (log_time - design @ parameters[:-1]), 50.0)
             residual = np.exp(z) - event
             slope = np.append(-shape * residual @ design, residual @ z - event.sum())
-            return np.mean(np.exp(z) - event * (z + parameters[-1])), slope / len(z)
+            shrunk = np.append(parameters[:-2], [0.0, 0.0])
+            penalty = self.ridge * shrunk @ shrunk / 2
+            return np.mean(np.exp(z) - event * (z + parameters[-1])) + penalty, slope / len(z) + self.ridge * shrunk
 
         start = np.append(np.zeros(X.shape[1]), [np.log(time.sum() / event.sum()), 0.0])
         self.parameters_ = minimize(loss, start, jac=True, method="L-BFGS-B").x
-        self.times_ = np.geomspace(time.min() / 100, time.max() * 1000, 300)
+        self.times_ = np.geomspace(np.exp(log_time.min()) / 100, time.max() * 1000, 300)
         return self
 
     def predict_curves(self, X: Floats) -> tuple[Floats, Floats]:
-        location, shape = X @ self.parameters_[:-2] + self.parameters_[-2], np.exp(self.parameters_[-1])
+        location, shape = np.asarray(X) @ self.parameters_[:-2] + self.parameters_[-2], np.exp(self.parameters_[-1])
         return self.times_, np.exp(-np.exp(np.minimum(shape * (np.log(self.times_) - location[:, None]), 50.0)))
 
 

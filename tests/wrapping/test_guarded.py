@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+from lifelines import CoxPHFitter
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 
 from cpsval import ConformalSurvival, InputError, UndefinedError
@@ -81,15 +83,26 @@ def ageing(n, rng):
     return X, np.exp(0.3 * X[:, 0]) * rng.weibull(2, n)
 
 
+def too_hopeful(X):
+    times = np.geomspace(0.01, 8, 100)
+    return times, np.exp(-((times / np.exp(0.3 * X[:, :1] + 0.3)) ** 2))
+
+
+def test_entry_times_reach_the_model():
+    X, time = ageing(60, np.random.default_rng(0))
+    frame = pd.DataFrame(X, columns=["a", "b"])
+    model = ConformalSurvival(CoxPHFitter(), "mondrian_cps").fit(frame, time, time > 0, entry=time / 2)
+    train = frame.assign(time=time, entry=time / 2).drop(model.calibration_rows_)
+    np.testing.assert_allclose(model.estimator_.params_, CoxPHFitter().fit(train, "time", entry_col="entry").params_)
+
+
 @pytest.mark.parametrize("method", ["auto", "mondrian_cps"])
 def test_late_entry_and_survival_so_far_keep_the_coverage(method):
-    from lifelines import CoxPHFitter
-
     rng = np.random.default_rng(0)
     (X, time), entry = ageing(4000, rng), rng.uniform(0.2, 1.2, 4000)
     X, time, entry = (each[time > entry] for each in (X, time, entry))
     data = X, np.minimum(time, entry + 1), time <= entry + 1
-    model = ConformalSurvival(CoxPHFitter(), method).fit(*data, entry=entry)
+    model = ConformalSurvival(too_hopeful, method, prefit=True).fit(*data, entry=entry)
     new, truth = ageing(8000, rng)
     new, truth = new[truth > 0.6], truth[truth > 0.6]
     assert 0.88 <= np.mean(truth >= model.lower_bound(new, survived=0.6)) <= 0.94
@@ -98,7 +111,7 @@ def test_late_entry_and_survival_so_far_keep_the_coverage(method):
     for age in (0.0, 5.0):
         assert set(model.lower_bound(new[:9], survived=age)) == set(model.supported_until(new[:9], age)) == {age}
         assert np.isinf(model.upper_bound(new[:9], survived=age)).all()
-    ignoring = ConformalSurvival(CoxPHFitter(), "mondrian_cps").fit(*data)
+    ignoring = ConformalSurvival(too_hopeful, "mondrian_cps", prefit=True).fit(*data)
     assert np.mean(truth >= ignoring.lower_bound(new, survived=0.6)) < 0.88
 
 

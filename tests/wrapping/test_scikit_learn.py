@@ -27,15 +27,19 @@ def test_each_form_of_the_outcomes_gives_the_same_model():
     for outcomes, message in [({}, "time is missing"), ({"time": Y, "y": Y}, "give one")]:
         with pytest.raises(InputError, match=message):
             ConformalSurvival(Ridge()).fit(X, **outcomes)
+    with pytest.raises(InputError, match="no weights"):
+        expected.score(X, Y, sample_weight=TIME)
 
 
 def test_routed_events_and_groups_reach_the_wrapper_through_a_pipeline_and_a_search():
     pipeline, groups = make_pipeline(StandardScaler(), ConformalSurvival(Ridge())), np.arange(200) // 2
     with sklearn.config_context(enable_metadata_routing=True):
         routed = {"event": EVENT, "groups": groups}
-        found = cross_validate(pipeline, X, TIME, cv=GroupKFold(2), params=routed, return_estimator=True, error_score="raise")
+        found = cross_validate(
+            pipeline, X, TIME, cv=GroupKFold(2), params=routed, return_estimator=True, error_score="raise"
+        )
         search = GridSearchCV(pipeline, {"conformalsurvival__estimator__alpha": [1, 2]}, cv=2).fit(X, TIME, **routed)
-        assert search.predict(X, survived=1.0).min() >= 1.0
+        assert search.best_estimator_.predict(X, survived=1.0).min() >= 1.0
     assert [len(one[-1].calibration_rows_) for one in found["estimator"]] == [15, 15]
     assert np.isfinite([*found["test_score"], search.best_score_]).all()
 
@@ -66,8 +70,7 @@ class OnPlainTargets(ConformalSurvival):
 
 
 @pytest.mark.compiled
-def test_scikit_learns_own_checks_pass_except_those_that_the_manual_lists():
-    results = check_estimator(OnPlainTargets(Ridge()), on_fail=None, on_skip=None)
-    failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
-    for k, v in failed.items(): print(k, repr(v)[:400], repr(v.__cause__)[:300])
-    assert not failed
+@pytest.mark.filterwarnings("ignore:Casting complex")
+def test_scikit_learns_own_checks_pass_once_their_targets_are_times():
+    results = check_estimator(OnPlainTargets(Ridge()), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 30

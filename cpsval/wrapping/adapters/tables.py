@@ -43,7 +43,7 @@ def as_table(X: Any) -> Any:
     shape = tuple(X.shape) if hasattr(X, "shape") else (len(X),)
     numbers = getattr(getattr(X, "dtype", None), "kind", "O") in "biuf"
     if not shape or not shape[0] or (len(shape) == 1 and numbers):
-        raise InputError(f"X has shape {shape}. Give a table with a row per subject, and at least one row.")
+        raise InputError(f"X has shape {shape}. Reshape your data to a row per subject, and at least one row.")
     return X.tocsr() if hasattr(X, "tocsr") else X
 
 

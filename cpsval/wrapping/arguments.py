@@ -1,16 +1,32 @@
-"""The outcomes, in each form that the wrapper takes."""
+"""The wrapper's arguments beside X, in each form that it takes them."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cpsval.core.arrays import as_times, check_aligned, index_of
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Floats
+from cpsval.wrapping.adapters.tables import count_rows
+
+
+def rows_of(X: Any, table: Any) -> Any:
+    """What other arguments must line up with: the length of X, and its pandas index if it has one."""
+    return range(count_rows(table)) if index_of(X) is None else X
+
+
+def read_survived(survived: Any, rows: Any) -> Floats:
+    times = as_times("survived", 0.0 if survived is None else survived, finite=True)
+    if np.ndim(survived) == 0:
+        return np.repeat(times, len(rows))
+    check_aligned(X=rows, survived=survived)
+    return times
 
 
 def read_outcomes(rows: Any, time: Any, event: Any, y: Any, entry: Any = None, competing: Any = None) -> Outcomes:
-    """`y` is scikit-learn's name for `time`. `rows` has the length of X, and its pandas index if there is one."""
+    """`y` is scikit-learn's name for `time`."""
     if y is not None and time is not None:
         raise InputError("Both time and y are given. They are two names for one argument: give one.")
     time = y if time is None else time
