@@ -22,3 +22,9 @@ FACTS = {
     "small_calibration": "there are at most 50 calibration rows",
     "large_calibration": "there are at least 1,000 calibration rows",
 }
+
+
+def with_complications(assumed: tuple[str, ...], *, entry: bool, competing: bool) -> list[tuple[str, ...]]:
+    """`assumed`, and the alternatives that also allow for independent late entry, competing events, or both."""
+    late, causes = [(), ("independent_entry",)][: 1 + entry], [(), ("competing_events",)][: 1 + competing]
+    return [(*assumed, *one, *other) for other in causes for one in late]

@@ -20,6 +20,11 @@ NEEDS = {
     "censoring_times": "needs everyone's censoring time",
     "true_censoring": "needs the true censoring law",
 }
+# It may also ask for these, which any analyst would have: `Sample.entry`, `Sample.competing`, and questions that come
+# with `survived=`.
+TAKES = ("entry", "competing", "survived")
+# The fields of a `Sample` that a method sees only if it asks, and the word in `needs` for each.
+ONLY_IF_NEEDED = {"censoring_time": "censoring_times", "entry": "entry", "competing": "competing"}
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class Sample:
     time: Floats
     event: Bools
     censoring_time: Floats | None = None  # only for a method that needs "censoring_times"
-    entry: Floats | None = None  # only in a scenario with late entry
-    competing: Bools | None = None  # only in a scenario with competing events
+    entry: Floats | None = None  # only for a method that needs "entry", where entry is late
+    competing: Bools | None = None  # only for a method that needs "competing", where causes compete
 
     @property
     def outcomes(self) -> Outcomes:

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from cpsval.core.assumptions import with_complications
+from cpsval.core.curves.base import Curves
 from cpsval.core.product_limit import ProductLimit, StratumCurves
-from cpsval.core.protocols import Claims, Sample, Setting, Tail
+from cpsval.core.protocols import TAKES, Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats, Ints
-from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.curve_predictor import CurvePredictor, shaped_as_asked
 from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
 from cpsval.methods.mondrian.calibrator import MondrianCurves, conformal_p_value
 
@@ -31,6 +33,29 @@ class MondrianPredictor(CurvePredictor):
     def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
         return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng)
 
+    def interval(self, X: Floats, confidence: float | Floats) -> tuple[Floats, Floats]:
+        each = (1.0 + confidence) / 2
+        return self.lower_bound(X, each), self.upper_bound(X, each)
+
+
+class RestartingPredictor(MondrianPredictor):
+    """It also answers for subjects who have `survived` so far."""
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail, survived: Floats | None = None) -> Floats:
+        return conformal_p_value(self.table, self.stratum(X), time, tail, survived=survived)
+
+    def smoothed_p_value(self, X: Floats, time: Floats, survived: Floats | None = None) -> Floats:
+        return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng, survived)
+
+    def lower_bound(self, X: Floats, confidence: float | Floats, survived: Floats | None = None) -> Floats:
+        return shaped_as_asked(self._given(X, survived).lower_bounds(np.atleast_1d(confidence)), X, confidence)
+
+    def upper_bound(self, X: Floats, confidence: float | Floats, survived: Floats | None = None) -> Floats:
+        return shaped_as_asked(self._given(X, survived).upper_bounds(np.atleast_1d(confidence)), X, confidence)
+
+    def _given(self, X: Floats, survived: Floats | None) -> Curves:
+        return self.curves(X) if survived is None else self.curves(X).restart(survived.reshape(-1))
+
 
 class MondrianMethod:
     """Censored Mondrian CPS on the base model's score."""
@@ -50,7 +75,7 @@ class MondrianMethod:
         fine_steps = [("no_censoring", "large_calibration")] if self.n_bins == "auto" else []
         return {
             **dict.fromkeys(["upper_validity", "lower_validity", "uniformity", "bin_uniformity"], promised),
-            **dict.fromkeys(["lower_bound_coverage", "upper_bound_coverage"], promised),
+            **dict.fromkeys(["lower_bound_coverage", "upper_bound_coverage", "interval_coverage"], promised),
             "product_uniformity": [()] if promised else [],
             **dict.fromkeys(["product_identity", "product_dominance", "km_plus_one_agreement"], ((),)),
             **dict.fromkeys(["monotone_curves", "monotone_p_values", "monotone_bounds"], ((),)),
@@ -68,3 +93,27 @@ class MondrianMethod:
 
     def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
         return bins.tabulate(score, calibration.outcomes)
+
+
+class RestartingMondrian(MondrianMethod):
+    """Censored Mondrian CPS on the base model's score, with late entry, competing events and survival so far."""
+
+    needs = TAKES
+    predictor = RestartingPredictor
+
+    @property
+    def claims(self) -> Claims:
+        exact = self.binning == "exact"
+        valid = with_complications(("independent_censoring",), entry=True, competing=True) * exact
+        uniform = with_complications(("independent_censoring",), entry=True, competing=False) * exact
+        late = [(), ("late_entry",)]
+        always = [*late, ("competing_events",), ("late_entry", "competing_events")]
+        promises = ["lower_validity", "upper_validity", "lower_bound_coverage", "upper_bound_coverage"]
+        return {
+            **super().claims,
+            **dict.fromkeys([*promises, *(f"survivor_{name}" for name in promises), "interval_coverage"], valid),
+            **dict.fromkeys(["uniformity", "bin_uniformity", "survivor_uniformity"], uniform),
+            **dict.fromkeys(["km_plus_one_agreement", "monotone_curves", "monotone_bounds"], always),
+            **dict.fromkeys(["exact_validity", "exact_survivor_validity"], always),
+            "exact_uniformity": late,
+        }

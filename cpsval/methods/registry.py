@@ -40,6 +40,7 @@ PLUGINS = {
     "aipcw": "methods.rivals.ipcw:AIPCW",
     "davidov_focused": "methods.rivals.davidov:DavidovFocused",
     "davidov_fused": "methods.rivals.davidov:DavidovFused",
+    "pac_cqr": "methods.rivals.pac_cqr:PacCQR",
     "no_plus_one": "methods.controls.ranks:NoPlusOne",
     "rank_off_by_one": "methods.controls.ranks:RankOffByOne",
     "lower_from_upper_curve": "methods.controls.ranks:LowerFromUpperCurve",
@@ -54,6 +55,11 @@ PLUGINS = {
     "one_curve_for_all": "methods.controls.rows:OneCurveForAll",
     "misaligned_rows": "methods.controls.rows:MisalignedRows",
     "wobbling_outputs": "methods.controls.wobble:WobblingOutputs",
+    "ignores_entry": "methods.controls.risk_sets:IgnoresEntry",
+    "competing_as_censored": "methods.controls.risk_sets:CompetingAsCensored",
+    "shifted_by_age": "methods.controls.risk_sets:ShiftedByAge",
+    "one_sided_ends": "methods.controls.promises:OneSidedEnds",
+    "average_as_pac": "methods.controls.promises:AverageAsPac",
 }
 
 

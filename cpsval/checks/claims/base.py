@@ -29,6 +29,7 @@ class Claim:
     # Where a method that declares no claims is expected to meet this one; None if it is not checked unasked.
     default_assumptions: tuple[str, ...] | None = None
     implied: bool = True  # False if offering the output does not promise it: unless declared, it only describes
+    need: str | None = None  # checked unasked only if the method has this in its `needs`
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cpsval.checks.claims.base import RateClaim
-from cpsval.checks.harness.batch import Batch
+from cpsval.checks.harness.batch import Batch, Subjects
 from cpsval.checks.harness.queries import Bounds, Question
 from cpsval.kernels.rates import mean_chance_missed, shares_missed
 from cpsval.kernels.types import Floats
@@ -30,16 +30,16 @@ def upper_bounds(batch: Batch) -> Question:
     return Bounds("upper_bound", batch.X, confidences(practical(batch.levels)))
 
 
-def miss_rates(batch: Batch, bounds: Floats, side: float) -> Floats:
+def miss_rates(subjects: Batch | Subjects, bounds: Floats, side: float) -> Floats:
     """How often T is before a lower bound (`side` 1) or after an upper one (−1): (replicates, 1, levels).
 
     Where the true law is known it gives each subject's chance exactly, which drawing T would only blur.
     """
     with np.errstate(over="ignore"):
         bounds = bounds * (1 - side * _RELATIVE_SLACK)
-    truth = batch.scenario.truth(batch.X)
+    truth = subjects.truth
     if truth is None:
-        return shares_missed(bounds, batch.true_time, side)
+        return shares_missed(bounds, subjects.true_time, side)
     after = truth.evaluate(bounds.reshape(len(truth), -1)).reshape(bounds.shape)
     return mean_chance_missed(bounds, after, side)
 

@@ -5,9 +5,23 @@ from functools import cached_property
 
 import numpy as np
 
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.given import RatioCurves
 from cpsval.core.seeds import generator
 from cpsval.kernels.types import Floats
 from cpsval.scenarios import Draw, Scenario
+
+_CROWD_PER_ROW = 10
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Test subjects other than a batch's usual ones, with their true curves if those are known."""
+
+    X: Floats
+    true_time: Floats
+    truth: Curves | None
+    survived: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,27 @@ class Batch:
         # The halves are independent, since a check may choose a group on one and judge it on the other.
         ranks = np.hstack([_stratified(self.size, half, rng) for half in (rows // 2, rows - rows // 2)])
         return truth.invert(ranks.reshape(-1, 1)).reshape(drawn.shape)
+
+    @property
+    def truth(self) -> Curves | None:
+        return self.scenario.truth(self.X)
+
+    @cached_property
+    def survivors(self) -> Subjects:
+        """Subjects who have had no event of any cause by their age."""
+        X, age, time = self.scenario.draw_survivors(self.size, self.scenario.spec.n_test, self.rng("survivors"))
+        truth, any_cause = self.scenario.truth(X), self.scenario.any_cause_truth(X)
+        if truth is not None and any_cause is not None:
+            event_free = any_cause.evaluate(age.reshape(-1, 1))[:, 0] if self.scenario.spec.competing else None
+            truth = RatioCurves(truth, age.reshape(-1), event_free)
+        return Subjects(X, time, truth, age)
+
+    @cached_property
+    def crowd(self) -> Subjects:
+        """Enough subjects to measure one calibration set's coverage far more finely than it varies between sets."""
+        rows = max(self.scenario.spec.n_test, _CROWD_PER_ROW * self.scenario.spec.n_calibration)
+        X, time = self.scenario.draw_subjects(self.size, rows, self.rng("crowd"))
+        return Subjects(X, time, self.scenario.truth(X))
 
     def probe_times(self, count: int) -> Floats:
         """Up to `count` rising times: 0, observed times across their whole range, and one beyond them."""

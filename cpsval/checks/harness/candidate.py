@@ -11,7 +11,7 @@ import numpy as np
 from cpsval.checks.harness import whereabouts
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import ContractBreach, MissingOutput, Question, part
-from cpsval.core.protocols import Sample
+from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
 from cpsval.kernels.types import Floats
 from cpsval.scenarios import Draw
 
@@ -56,6 +56,10 @@ class Candidate:
     def batched(self) -> bool:
         return bool(getattr(self.method, "batched", False))
 
+    @property
+    def needs(self) -> Sequence[str]:
+        return getattr(self.method, "needs", ())
+
     def answer(
         self, batch: Batch, calibration: Draw, questions: Sequence[Question], only: int | None = None
     ) -> list[Answer]:
@@ -87,7 +91,8 @@ class Candidate:
                 rng.bit_generator.state = after_fit
                 whereabouts.enter(self.name, question.output, *place)
                 started = time.perf_counter()
-                _ask(question, predictor, replicate, answer, affected)
+                asked = predictor if question.survived is None or "survived" in self.needs else None
+                _ask(question, asked, replicate, answer, affected)
                 answer.seconds += fitting + time.perf_counter() - started
         whereabouts.leave()
         for question, answer in zip(questions, answers, strict=True):
@@ -106,9 +111,9 @@ class Candidate:
 
     def visible(self, draw: Draw, replicate: int | None) -> Sample:
         """What this method may see of a draw."""
-        sees_censoring = "censoring_times" in getattr(self.method, "needs", ())
-        censoring = part(draw.censoring_time, replicate) if sees_censoring else None
-        return Sample(part(draw.X, replicate), part(draw.time, replicate), part(draw.event, replicate), censoring)
+        hidden = {"true_time", *(key for key, need in ONLY_IF_NEEDED.items() if need not in self.needs)}
+        shown = {key: array for key, array in vars(draw).items() if array is not None and key not in hidden}
+        return Sample(**{key: part(array, replicate) for key, array in shown.items()})
 
 
 def _ask(question: Question, predictor: Any, replicate: int | None, answer: Answer, affected: Sequence[int]) -> None:

@@ -1,7 +1,7 @@
 """The calls that checks make to a predictor, written once for a batch and for a single replicate."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ class Question(ABC):
 
     output: str
     X: Floats
+    survived: Floats | None = field(default=None, kw_only=True)  # each subject's age, if the question is given it
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -39,10 +40,14 @@ class Question(ABC):
     def ask(self, predictor: Any, replicate: int | None) -> Floats:
         """The answer for one replicate, or with None for the whole batch."""
 
-    def call(self, predictor: Any, shape: tuple[int, ...], *arguments: Any) -> Floats:
+    def call(self, predictor: Any, shape: tuple[int, ...], *arguments: Any, replicate: int | None = None) -> Floats:
         if not hasattr(predictor, self.output):
-            raise MissingOutput(self.output)
-        return self.checked(getattr(predictor, self.output)(*arguments), shape)
+            asking = (
+                "" if self.survived is None else ' with survived=, which a method gets if "survived" is in its needs'
+            )
+            raise MissingOutput(self.output + asking)
+        given = {} if self.survived is None else {"survived": part(self.survived, replicate)}
+        return self.checked(getattr(predictor, self.output)(*arguments, **given), shape)
 
     def checked(self, answer: Any, shape: tuple[int, ...]) -> Floats:
         try:
@@ -68,7 +73,8 @@ class AtTimes(Question):
 
     def ask(self, predictor: Any, replicate: int | None) -> Floats:
         time = part(self.time, replicate)
-        return self.call(predictor, time.shape, part(self.X, replicate), time, *([self.tail] if self.tail else []))
+        tail = [self.tail] if self.tail else []
+        return self.call(predictor, time.shape, part(self.X, replicate), time, *tail, replicate=replicate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,11 +118,41 @@ class Bounds(OnGrid):
         if replicate is None:
             return super().ask(predictor, None)
         X, answer = part(self.X, replicate), np.empty(self.shape[1:])
-        if hasattr(predictor, "at_confidences") and hasattr(predictor, self.output):  # R, where each call is a trip
+        # In R, each call is a trip.
+        if self.survived is None and hasattr(predictor, "at_confidences") and hasattr(predictor, self.output):
             return predictor.at_confidences(self.output, X, self.points)
         for column, confidence in enumerate(self.points.tolist()):
-            answer[:, column] = self.call(predictor, X.shape[:1], X, confidence)
+            answer[:, column] = self.call(predictor, X.shape[:1], X, confidence, replicate=replicate)
         return answer
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals(OnGrid):
+    """Every subject's interval at the confidences in `points`. It comes as (lower, upper), and goes on a last axis."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*super().shape, 2)
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        X = part(self.X, replicate)
+        if replicate is None:
+            return np.moveaxis(self.call(predictor, (2, *self.shape[:-1]), X, self.points.copy()), 0, -1)
+        return np.stack([self.call(predictor, (2, len(X)), X, point).T for point in self.points.tolist()], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class PacBounds(OnGrid):
+    """Every subject's bound at one `confidence`, for each δ in `points`."""
+
+    confidence: float
+
+    def ask(self, predictor: Any, replicate: int | None) -> Floats:
+        X = part(self.X, replicate)
+        if replicate is None:
+            return self.call(predictor, self.shape, X, self.confidence, self.points.copy())
+        bounds = [self.call(predictor, X.shape[:1], X, self.confidence, delta) for delta in self.points.tolist()]
+        return np.column_stack(bounds)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_time_of_each, as_vector, index_of, refuse_rows
+from cpsval.core.arrays import as_time_of_each, as_vector, check_confidence, index_of, refuse_rows
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, choose_knots
 from cpsval.core.defaults import CONFIDENCE
@@ -19,10 +19,15 @@ from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
 
 
 def conformal_p_value(
-    table: ProductLimit, stratum: Ints, time: Floats, tail: Tail, rng: np.random.Generator | None = None
+    table: ProductLimit,
+    stratum: Ints,
+    time: Floats,
+    tail: Tail,
+    rng: np.random.Generator | None = None,
+    survived: Floats | None = None,
 ) -> Floats:
     """The p-value of each time in its stratum's +1 curve, smoothed if `rng` is given."""
-    return p_value_of_step(*table.conformal_steps(stratum, time), tail, rng)
+    return p_value_of_step(*table.conformal_steps(stratum, time, survived), tail, rng)
 
 
 def p_value_of_step(before: Floats, after: Floats, tail: Tail, rng: np.random.Generator | None) -> Floats:
@@ -71,7 +76,7 @@ class MondrianCPS(Calibrator):
 
     needs_curves, needs_split = False, True
     takes = ("entry", "competing")
-    plugin = "methods.mondrian_plugin:MondrianMethod"
+    plugin = "methods.mondrian_plugin:RestartingMondrian"
 
     def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact", random_state: Any = 0) -> None:
         check_binning(n_bins, binning)
@@ -156,7 +161,7 @@ class MondrianCPS(Calibrator):
         age = None if survived is None else as_time_of_each(survived, "survived", finite=True, score=score)
         if age is not None:
             refuse_rows("time", times, times <= age, "It must be later than survived, on the same clock.")
-        return p_value_of_step(*self.table_.conformal_steps(stratum, times, age), tail, self._rng if smooth else None)
+        return conformal_p_value(self.table_, stratum, times, tail, self._rng if smooth else None, age)
 
     def predict(self, score: ArrayLike, survived: ArrayLike | None = None) -> Curves:
         """Each subject's survival curve: that of its bin, started afresh at `survived` if that is given.
@@ -185,6 +190,13 @@ class MondrianCPS(Calibrator):
         It is ∞ where the bin's curve never falls far enough, or a competing event is too likely.
         """
         return self.predict(score, survived).upper_bound(confidence)
+
+    def interval(
+        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+    ) -> tuple[Floats, Floats]:
+        """Times (L, U) with P(L ≤ T ≤ U) ≥ confidence: the two bounds, each allowed half of the misses."""
+        curves, each = self.predict(score, survived), (1.0 + check_confidence(confidence)) / 2
+        return curves.lower_bound(each), curves.upper_bound(each)
 
     def restricted_mean(self, score: ArrayLike, horizon: float, survived: ArrayLike | None = None) -> Floats:
         """The area under each subject's curve from time 0 to `horizon`."""

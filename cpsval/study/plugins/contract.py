@@ -11,6 +11,8 @@ import numpy as np
 
 from cpsval.checks.claims.conditional import own_groups
 from cpsval.checks.claims.coverage import lower_bounds, upper_bounds
+from cpsval.checks.claims.intervals import intervals
+from cpsval.checks.claims.pac import pac_bounds
 from cpsval.checks.claims.validity import lower_p_values, smoothed_p_values, upper_p_values
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Answer, OutOfTime
@@ -20,7 +22,7 @@ from cpsval.core.protocols import Sample
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.run.scenario_handle import ScenarioHandle
 
-_OUTPUTS = (lower_bounds, upper_bounds, upper_p_values, lower_p_values, smoothed_p_values)
+_OUTPUTS = (lower_bounds, upper_bounds, intervals, pac_bounds, upper_p_values, lower_p_values, smoothed_p_values)
 _REPLICATES, _RUNS = 2, 2
 CONTRACT_FITS = _REPLICATES * _RUNS
 _MISSPELT = 0.85  # similarity

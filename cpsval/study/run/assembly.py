@@ -80,7 +80,7 @@ def _method_info(method: PlannedMethod, judging: Judging, vacuous: list[str]) ->
         name=method.entry.name,
         description=f"{declared.description} Options: {options}.".strip() if options else declared.description,
         control=declared.control,
-        needs=[NEEDS[need] for need in declared.needs],
+        needs=[NEEDS[need] for need in declared.needs if need in NEEDS],
         contract=judging.breaches.get(method.entry.name, []),
         vacuous=vacuous,
         fits=judging.fits[method.entry.name],

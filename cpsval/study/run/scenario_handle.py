@@ -13,14 +13,13 @@ from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
 from cpsval.core.errors import InputError
-from cpsval.core.protocols import Sample, Setting
+from cpsval.core.protocols import ONLY_IF_NEEDED, Sample, Setting
 from cpsval.core.seeds import generator
 from cpsval.scenarios import Scenario, build_scenario
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.spec import ScenarioEntry, Study
 
 _SCENARIOS_KEPT = 256
-_ONLY_IF_NEEDED = {"censoring_time": "censoring_times", "entry": "entry", "competing": "competing"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class ScenarioHandle:
             return _Unusable(MissingOutput("the true censoring law, which this scenario lacks"))
         if not hasattr(method, "prepare"):
             return method
-        hidden = {key for key, need in _ONLY_IF_NEEDED.items() if need not in needs}
+        hidden = {key for key, need in ONLY_IF_NEEDED.items() if need not in needs}
         shown = {key: array for key, array in vars(scenario.train).items() if array is not None and key not in hidden}
         setting = Setting(
             train=Sample(**{key: array.copy() for key, array in shown.items()}),
