@@ -13,6 +13,11 @@ from tests.naive import product_limit as naive
 from tests.study.helpers import CENSORED, SMALL, by_claim, run_one, study
 
 CONTROLS = [name for name in method_names() if hasattr(method_class(name), "breaks")]
+MENDED = {
+    "censorings_first": "kaplan_meier",
+    "average_as_pac": "pac_cqr",
+    "misaligned_rows": "uncalibrated",
+}
 TIED = {**CENSORED, "law": "discrete", "censoring": "permutation", "rate": None}
 CURED = {**CENSORED, "law": "cure"}
 
@@ -36,14 +41,30 @@ def test_every_control_is_caught():
     assert {check.verdict for check in results.checks} == {"violated"}
 
 
-@pytest.mark.parametrize("control", CONTROLS)
-def test_a_control_is_refuted_or_errs_on_the_wrong_side_from_its_first_replicates(control):
-    standard = load_study("standard", max_replicates=4)
+def unexposed(control, use):
+    """The control's claims on which `use` does no worse than the right method, on the same first replicates."""
+    standard = load_study("standard", max_replicates=8)
     [entry] = [entry for entry in standard.methods if entry.name == control]
     scenarios = tuple(scenario for scenario in standard.scenarios if scenario.matches(entry.scenarios))
-    changes = {"methods": (entry,), "scenarios": scenarios, "expect": (), "baseline": None}
-    for check in run_study(standard.model_copy(update=changes)).checks:
-        assert (check.failures, check.estimate > 0) == (0, True), check
+    scenarios = tuple(scenario.model_copy(update={"claims": None}) for scenario in scenarios)
+    changes = {"methods": (entry,), "scenarios": scenarios, "expect": (), "baseline": None, "only_in": {}}
+    claims = tuple(check.claim.name for check in Plan(standard.model_copy(update=changes)).checks)
+    uses = {"suspect": use, "right": MENDED.get(control, "mondrian_cps")}
+    methods = tuple(entry.model_copy(update={"name": name, "use": uses[name], "claims": claims}) for name in uses)
+    checks = run_study(standard.model_copy(update=changes | {"methods": methods})).checks
+    assert claims
+    assert not any(check.failures for check in checks)
+    suspect, right = ({c.claim: c.estimate for c in checks if c.method == name} for name in uses)
+    return [claim for claim in claims if suspect[claim] <= max(right[claim], 0)]
+
+
+@pytest.mark.parametrize("control", CONTROLS)
+def test_a_control_errs_more_than_the_right_method_from_its_first_replicates(control):
+    assert unexposed(control, control) == []
+
+
+def test_a_control_that_was_mended_would_fail_that_test():
+    assert unexposed("lower_from_upper_curve", "mondrian_cps") == ["lower_validity", "lower_bound_coverage"]
 
 
 @pytest.mark.parametrize("scenario", [SMALL, TIED, CURED], ids=["uncensored", "tied", "cured"])
@@ -166,7 +187,10 @@ def test_sharpness_of_the_true_model_is_the_oracles():
 
 
 def test_enumerated_samples_are_exhaustive_and_match_the_naive_p_values():
-    assert all(sum(laws.probabilities(3)) == 1 for laws in LAWS.values())
+    for laws in LAWS.values():
+        one_row = sum(laws.event_weights.values()) * sum(laws.censoring_weights.values())
+        assert sum(laws.weights(3)) == one_row**3
+        assert sum(laws.weights(3, ("entry", "competing"))) == sum(laws.weights(1, ("entry", "competing"))) ** 3
     for sample in samples(3):
-        time, event = zip(*sample, strict=True)
+        time, event, *_ = zip(*sample, strict=True)
         assert rational_p_values(sample, 2) == (naive.upper_p(time, event, 2), naive.lower_p(time, event, 2))

@@ -101,6 +101,8 @@ class _RPredictor:
         values = self._run("run_output", name, *arguments, **options)
         if name == "groups" and np.array_equal(values, values.round()):
             values = values.astype(int)
+        if name == "interval":  # list(lower, upper) and cbind(lower, upper) both arrive as two columns
+            return values.T
         # R freely turns a matrix with one row or column into a vector, and `X %*% b` is a matrix with one column.
         if name != "survival":
             return values[:, 0] if values.shape[1:] == (1,) else values
