@@ -69,7 +69,7 @@ def test_arrays_and_options_arrive_whole(script):
     assert predictor.p_value(ROWS.X, ROWS.time, "upper").tolist() == ROWS.time.tolist()
     assert np.isnan(predictor.p_value(ROWS.X, ROWS.time, "lower")).tolist() == [True, False, False]
     assert (predictor.groups(ROWS.X).tolist(), predictor.effective_sample_size) == ([2, 1, 2], 0.1 + 0.2)
-    assert dir(predictor) == ["effective_sample_size", "groups", "p_value", "survival"]
+    assert not hasattr(predictor, "lower_bound")
 
 
 @needs_r
@@ -136,6 +136,13 @@ def test_declarations_are_read_and_sourced_files_are_watched(script):
 def test_a_script_that_does_not_load_is_bad_input(script, text, said):
     with pytest.raises(InputError, match=said):
         Plugin.find(script(text), {}).create()
+
+
+@needs_r
+def test_a_misspelt_output_is_bad_input(script):
+    text = RIGHT.format(extra="NULL", first=1) + "upper_bounds <- lower_bound"
+    with pytest.raises(InputError, match="Did you mean upper_bound"):
+        run_study(study([script(text)]), isolate=False)
 
 
 def test_without_r_the_error_says_how_to_install_it(script, monkeypatch):

@@ -52,19 +52,29 @@ def r_method(path: Path, text: str) -> type:
     declared = {name: stated[name] for name in ("claims", "breaks", "needs") if stated[name] is not None}
     comment = text.partition("\n")[0] if text.startswith("#") and not text.startswith("#!") else ""
     attributes = {"_key": key, "_load": staticmethod(load), "asymptotic": stated["asymptotic"] == [True]}
+    outputs = {
+        name: _forwarded(name) for name in stated["functions"] if name != "fit" and name not in vars(_RPredictor)
+    }
+    attributes["_predictor"] = type("Predictor", (_RPredictor,), outputs)
     return type(path.stem, (_RMethod,), {"__doc__": comment.lstrip("#' "), **declared, **attributes})
+
+
+def _forwarded(name: str) -> Any:
+    if name == "effective_sample_size":
+        return property(lambda predictor: predictor._run("run_output", name).squeeze())
+    return lambda predictor, *arguments, **options: predictor._output(name, *arguments, **options)
 
 
 class _RMethod:
     _key: str
     _load: Any
+    _predictor: type["_RPredictor"]
 
     def __init__(self, **options: Any) -> None:
         self._options, self._uses_train = options, False
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> "_RPredictor":
-        process, stated = self._load()
-        predictor = _RPredictor(process, stated["functions"], train, rng)
+        predictor = self._predictor(self._load()[0], train, rng)
         # Once a script has asked for the training rows, sending them unasked saves an exchange.
         sent = _as_list(train) if self._uses_train else None
         predictor._run("run_fit", self._key, sent, _as_list(calibration), **self._options)
@@ -73,22 +83,11 @@ class _RMethod:
 
 
 class _RPredictor:
-    """It has the script's functions as its outputs. R holds the latest fit only, which is all that checks ask about."""
+    """A subclass has the script's functions. R holds the latest fit only, which is all that checks ask about."""
 
-    def __init__(self, process: RProcess, functions: list[str], train: Sample, rng: np.random.Generator) -> None:
+    def __init__(self, process: RProcess, train: Sample, rng: np.random.Generator) -> None:
         self._process, self._train, self._rng = process, train, rng
         self._sent_train = False
-        self._outputs = [name for name in functions if name != "fit"]
-
-    def __dir__(self) -> list[str]:
-        return self._outputs
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._outputs:
-            raise AttributeError(name)
-        if name == "effective_sample_size":
-            return self._run("run_output", name).squeeze()
-        return partial(self._output, name)
 
     def at_confidences(self, name: str, X: Floats, confidences: Floats) -> Floats:
         """A bound at every confidence, in one exchange."""
