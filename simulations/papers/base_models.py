@@ -1,112 +1,75 @@
-"""Seven base models, each giving curves for every row of a cohort from its training rows."""
+"""The poster's splits and seven base models. Nothing here uses cpsval, so the fits outlast any change to it."""
 
-import warnings
-from collections.abc import Callable
-from functools import partial
+from time import process_time
 from typing import Any
 
 import numpy as np
-from lifelines import LogNormalAFTFitter, WeibullAFTFitter
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
-from sksurv.ensemble import RandomSurvivalForest
-from sksurv.linear_model import CoxnetSurvivalAnalysis
+import pandas as pd
+from sklearn.model_selection import train_test_split
 
-from cpsval import Curves, QuantileForest, SurvivalCurves, predict_curves
-from simulations.papers.datasets import Cohort, load, split_rows
+from simulations.papers.datasets import Cohort, load
 
+MODELS = ("Weibull AFT", "Boosted Cox", "DeepSurv", "MTLR", "DeepHit", "CoxTime", "CQRNN")
 GRID_POINTS = 100
-TREES = 30
-INTERVALS = 12
-FOREST_TIMES = 40
+MOST_TRAINING_ROWS = 1600
+
+Table = tuple[Any, Any]  # a grid of times, and a row of survival probabilities for each subject
 
 
 def partition(name: str, split: int) -> tuple[Cohort, list[Any]]:
-    """The cohort ready for fitting, and its training, calibration and test rows."""
+    """The rows in use, ready for fitting, and the positions in them of the training, validation and test rows.
+
+    The split is 80/10/10 and stratified by the event. Training rows past the cap are left out.
+    """
     cohort = load(name)
-    parts = split_rows(len(cohort), split, 0.8, 0.1)
-    return cohort.standardised(parts[0]), parts
+
+    def divide(rows: Any, size: int) -> Any:
+        return train_test_split(rows, train_size=size, stratify=cohort.event[rows], random_state=split)
+
+    test, rest = divide(np.arange(len(cohort)), len(cohort) // 10)
+    valid, train = divide(rest, len(test))
+    train = divide(train, MOST_TRAINING_ROWS)[0] if len(train) > MOST_TRAINING_ROWS + 1 else train
+    rows = np.concatenate([train, valid, test])
+    return cohort.standardised(train)[rows], np.split(np.arange(len(rows)), [len(train), len(train) + len(valid)])
 
 
-def ridge_cox() -> Any:
-    return CoxnetSurvivalAnalysis(l1_ratio=0.01, alphas=[0.01], fit_baseline_model=True)
+def quantile_grid(rows: Cohort, points: int = GRID_POINTS) -> Any:
+    """Event times evenly spaced by rank, and the last time."""
+    levels = np.linspace(0, 1, points)
+    return np.union1d(np.quantile(rows.time[rows.event], levels, method="nearest"), rows.time.max())
 
 
-def _cox(train: Cohort, X: Any, seed: int) -> Curves:
-    return predict_curves(ridge_cox().fit(train.X, train.structured), X, max_times=GRID_POINTS)
+def _weibull(rows: Cohort, X: Any) -> Table:
+    from lifelines import WeibullAFTFitter
+
+    def frame(table: Any) -> Any:
+        return pd.DataFrame(table.to_numpy()).add_prefix("x")  # lifelines reads column names as formulas
+
+    time = np.maximum(rows.time, rows.time[rows.time > 0].min() / 2)
+    model = WeibullAFTFitter(penalizer=0.01).fit(frame(rows.X).assign(time=time, event=rows.event), "time", "event")
+    grid = quantile_grid(rows)
+    grid = grid[grid > 0]
+    return grid, model.predict_survival_function(frame(X), times=grid).to_numpy().T
 
 
-def _aft(fitter: Any, train: Cohort, X: Any, seed: int) -> Curves:
-    # These models take the logarithm of time, and lifelines reads column names as formulas.
-    time = np.maximum(train.time, train.time[train.time > 0].min() / 2)
-    names = [f"x{column}" for column in range(X.shape[1])]
-    frame = train.X.set_axis(names, axis=1).assign(time=time, event=train.event)
-    model = fitter(penalizer=0.01).fit(frame, "time", "event")
-    return predict_curves(model, X.set_axis(names, axis=1), max_times=GRID_POINTS)
+def _boosted_cox(rows: Cohort, X: Any, seed: int) -> Table:
+    from sksurv.ensemble import ComponentwiseGradientBoostingSurvivalAnalysis
 
-
-def _coarsen(train: Cohort, intervals: int) -> tuple[Any, Any]:
-    """Interval ends at quantiles of the event times and at the last time, and each row's interval."""
-    quantiles = np.quantile(train.time[train.event], np.arange(1, intervals + 1) / intervals)
-    ends = np.union1d(quantiles, train.time.max())
-    return ends, np.searchsorted(ends, train.time)
-
-
-def _survival_forest(train: Cohort, X: Any, seed: int) -> Curves:
-    # The forest's cost grows with the number of distinct times.
-    ends, interval = _coarsen(train, FOREST_TIMES)
-    forest = RandomSurvivalForest(TREES, min_samples_leaf=15, random_state=seed)
-    return predict_curves(forest.fit(train.X, Cohort(train.X, ends[interval], train.event).structured), X)
-
-
-def _quantile_forest(train: Cohort, X: Any, seed: int) -> Curves:
-    curves = QuantileForest(TREES, random_state=seed).fit(train.X, train.time, train.event).predict_curves(X)
-    grid = np.unique(np.quantile(curves.grid, np.linspace(0, 1, GRID_POINTS), method="nearest"))
-    return SurvivalCurves(grid, curves.survival_at(grid))
-
-
-def _discrete_hazards(classifier: Callable[[int, int], Any], train: Cohort, X: Any, seed: int) -> Curves:
-    """A classifier of the event in each interval. A censored row is at risk in the intervals that it half completes."""
-    ends, interval = _coarsen(train, INTERVALS)
-    middles = (ends + np.append(0.0, ends[:-1])) / 2
-    at_risk = np.where(train.event[:, None], np.arange(len(ends)) <= interval[:, None], middles <= train.time[:, None])
-
-    def features(table: Any, rows: Any, periods: Any) -> Any:
-        return np.column_stack([table.to_numpy()[rows], periods / len(ends), np.eye(len(ends))[periods]])
-
-    rows, periods = np.nonzero(at_risk)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the network's epochs are fixed
-        model = classifier(len(rows), seed)
-        model.fit(features(train.X, rows, periods), train.event[rows] & (periods == interval[rows]))
-    hazard = model.predict_proba(features(X, *np.divmod(np.arange(len(X) * len(ends)), len(ends))))[:, 1]
-    return SurvivalCurves(ends, np.cumprod(1 - hazard.reshape(len(X), -1), axis=1))
-
-
-def _boosting(rows: int, seed: int) -> Any:
-    return HistGradientBoostingClassifier(
-        max_iter=50, max_leaf_nodes=6, min_samples_leaf=50, l2_regularization=1, early_stopping=False, random_state=seed
-    )
-
-
-def _network(rows: int, seed: int) -> Any:
-    return MLPClassifier(
-        (16,), alpha=0.1, batch_size=rows // 20 + 1, learning_rate_init=0.01, max_iter=15, random_state=seed
-    )
-
-
-MODELS: dict[str, Callable[[Cohort, Any, int], Curves]] = {
-    "Cox": _cox,
-    "Weibull AFT": partial(_aft, WeibullAFTFitter),
-    "Log-normal AFT": partial(_aft, LogNormalAFTFitter),
-    "Survival forest": _survival_forest,
-    "Quantile forest": _quantile_forest,
-    "Boosted hazards": partial(_discrete_hazards, _boosting),
-    "Neural hazards": partial(_discrete_hazards, _network),
-}
+    model = ComponentwiseGradientBoostingSurvivalAnalysis(random_state=seed).fit(rows.X, rows.structured)
+    grid = quantile_grid(rows)
+    return grid, model.predict_survival_function(X, return_array=True)[:, np.searchsorted(model.unique_times_, grid)]
 
 
 def base_curves(name: str, model: str, split: int) -> dict[str, Any]:
-    cohort, (train, _, _) = partition(name, split)
-    curves = MODELS[model](cohort[train], cohort.X, split)
-    return {"grid": curves.grid, "survival": curves.survival.astype(np.float32)}
+    """Curves for every row in use. Models without early stopping train on the validation rows too."""
+    cohort, (train, valid, _) = partition(name, split)
+    start = process_time()
+    if model == "Weibull AFT":
+        grid, survival = _weibull(cohort[np.append(train, valid)], cohort.X)
+    elif model == "Boosted Cox":
+        grid, survival = _boosted_cox(cohort[np.append(train, valid)], cohort.X, split)
+    else:
+        from simulations.papers.networks import network
+
+        grid, survival = network(model, cohort[train], cohort[valid], cohort.X, split)
+    return {"grid": grid, "survival": survival.clip(0, 1).astype(np.float32), "seconds": process_time() - start}

@@ -1,5 +1,6 @@
 """Finished units of work, filed under a digest of the code, libraries and arguments that made them."""
 
+import ast
 import inspect
 import os
 import sys
@@ -7,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -19,25 +20,37 @@ from simulations.reporting import progress
 Arrays = dict[str, Any]
 
 _PACKAGE, _HERE = Path(cpsval.__file__).parent, Path(__file__).parent
-_LIBRARIES = ("lifelines", "numba", "numpy", "pandas", "scikit-learn", "scikit-survival", "scipy", "SurvSet")
+_LIBRARIES = {
+    "lifelines",
+    "numba",
+    "numpy",
+    "pandas",
+    "pycox",
+    "scikit-learn",
+    "scikit-survival",
+    "scipy",
+    "SurvSet",
+    "torch",
+}
 
-# All that an uncalibrated model runs on. Those fits are the slow ones, and survive a change to a method or a metric.
-MODEL_CODE = (
-    *(_HERE / f"{name}.py" for name in ("base_models", "datasets", "flc_protocol")),
-    *(_PACKAGE / f"methods/{name}.py" for name in ("adapters", "quantile_forest")),
-    *(_PACKAGE / f"core/{name}.py" for name in ("arrays", "curves", "errors", "grid_curves", "outcomes")),
-    *(_PACKAGE / f"kernels/{name}.py" for name in ("compile", "grid_curves", "quantile_forest", "search")),
-)
+# All that the poster's base models run on. Those fits are the slow ones, and survive any change to cpsval.
+MODEL_CODE = tuple(_HERE / f"{name}.py" for name in ("base_models", "datasets", "networks"))
 ALL_CODE = (
-    *MODEL_CODE,
-    *(path for layer in ("core", "kernels", "methods", "metrics") for path in sorted(_PACKAGE.glob(f"{layer}/*.py"))),
+    *(_HERE / f"{name}.py" for name in ("datasets", "flc_protocol")),
+    *(
+        path
+        for layer in ("core", "kernels", "methods", "metrics", "wrapping")
+        for path in sorted(_PACKAGE.glob(f"{layer}/**/*.py"))
+    ),
 )
 
 
 @cache
 def _digest(files: tuple[Path, ...]) -> str:
-    libraries = " ".join([sys.version, *map(version, _LIBRARIES)])
-    return sha256(b"".join([libraries.encode(), *(path.read_bytes() for path in files)])).hexdigest()
+    """Of the code's syntax trees, so that comments and layout do not count."""
+    libraries = sorted({(found.name, found.version) for found in distributions() if found.name in _LIBRARIES})
+    trees = [ast.dump(ast.parse(path.read_bytes())) for path in files]
+    return sha256(repr((sys.version, libraries, trees)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

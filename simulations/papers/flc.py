@@ -11,7 +11,7 @@ from sklearn.preprocessing import SplineTransformer
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 
 from cpsval import ConformalSurvival, MondrianCPS, QuantileForest, kaplan_meier
-from simulations.papers.cache import ALL_CODE, MODEL_CODE, Arrays, Job
+from simulations.papers.cache import ALL_CODE, Arrays, Job
 from simulations.papers.datasets import Cohort, split_rows
 from simulations.papers.flc_protocol import (
     CONFIDENCES,
@@ -107,15 +107,15 @@ def jobs(settings: Settings) -> Iterator[Job]:
     trees = settings.flc_trees
     for censoring in CENSORINGS:
         for split in range(settings.flc_splits):
-            for system, code, work, options in (
-                ("KME", ALL_CODE, marginal_curve, ()),
-                ("RSF", MODEL_CODE, survival_forest, (trees,)),
-                ("QRF", MODEL_CODE, quantile_forest, (trees,)),
-                ("QRF, leaves of 20", MODEL_CODE, smooth_quantile_forest, (trees,)),
-                ("CPS", ALL_CODE, mondrian, (trees, False)),
-                ("CPS, events only", ALL_CODE, mondrian, (trees, True)),
-                ("Best", ALL_CODE, best, (trees,)),
-                ("SC-iPOT", ALL_CODE, self_consistent, ()),
+            for system, work, options in (
+                ("KME", marginal_curve, ()),
+                ("RSF", survival_forest, (trees,)),
+                ("QRF", quantile_forest, (trees,)),
+                ("QRF, leaves of 20", smooth_quantile_forest, (trees,)),
+                ("CPS", mondrian, (trees, False)),
+                ("CPS, events only", mondrian, (trees, True)),
+                ("Best", best, (trees,)),
+                ("SC-iPOT", self_consistent, ()),
             ):
                 if system != "RSF" or split < settings.survival_forest_splits:
-                    yield Job((censoring, system, split), code, work, (censoring, split, *options))
+                    yield Job((censoring, system, split), ALL_CODE, work, (censoring, split, *options))

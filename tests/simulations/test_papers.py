@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from cpsval import metrics
 from simulations.papers import __main__ as command
-from simulations.papers import base_models, cache, datasets, flc, markdown
+from simulations.papers import base_models, cache, comparison, datasets, flc, markdown
 from simulations.papers.cache import Job, run_jobs
-from simulations.papers.comparison_report import tally
+from simulations.papers.comparison_report import _tallies
 from simulations.papers.flc_protocol import flc_split
-from simulations.papers.paired import corrected_p_value
 
 CALLS = []
 
@@ -44,22 +44,39 @@ def test_a_failed_fit_is_listed_and_not_cached(tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_the_corrected_test_keeps_its_size_where_the_plain_one_does_not():
-    # Differences that correlate by 1/10, as Nadeau and Bengio take those of 90/10 splits to do.
-    rng = np.random.default_rng(0)
-    draws = rng.normal(size=(2000, 1)) + 3 * rng.normal(size=(2000, 10))
-    corrected, plain = (np.mean([corrected_p_value(row, ratio) < 0.05 for row in draws]) for ratio in (1 / 9, 0))
-    assert corrected == pytest.approx(0.05, abs=0.015)
-    assert plain > 0.12
-
-
-def test_the_tally_knows_which_way_each_metric_points():
+def test_the_tally_knows_which_way_each_metric_points_and_both_readings_of_mae_po():
     index = pd.MultiIndex.from_product([list("abcde"), ["model"], range(3)], names=["data", "model", "split"])
-    values = [0.5, 0.51, np.nan, 0.5, 1.4, 0.9, 1.1, 1.1, 1.1, 1.0, 1.0, 1.001, np.nan, np.nan, np.nan]
-    ours = pd.DataFrame({"IBS": values, "C-index": values}, index)
-    theirs = pd.DataFrame(1.0, index, ours.columns)
-    assert tally(ours, theirs, "IBS") == "2 (1) / 1 (1) / 1"
-    assert tally(ours, theirs, "C-index") == "1 (1) / 2 (1) / 1"
+    values = [0.5, 0.51, np.nan, 0.5, 1.4, 0.9, 1.1, 1.11, 1.1, 1.0, 1.0, 1.001, np.nan, np.nan, np.nan]
+    ours = pd.DataFrame(dict.fromkeys([*comparison.METRICS, comparison.UNWEIGHTED], values), index)
+    theirs = pd.DataFrame(1.0, index, ours.columns).assign(**{comparison.UNWEIGHTED: 2.0})
+    tallies = _tallies(pd.concat({"ours": ours, "baseline": theirs}), "ours", "baseline")
+    assert tallies == ["1 (1) / 2 (1) / 1", *["2 (1) / 1 (1) / 1"] * 4, "4 (3) / 0 (0) / 0"]
+
+
+def test_tail_lines_give_the_median_that_the_metrics_extrapolate():
+    plain, extended = comparison.read_curves({"grid": np.array([1.0, 2.0]), "survival": np.array([[0.95, 0.8]])})
+    assert extended.quantile(0.5)[0] == pytest.approx(5.0)
+    assert metrics.finite_median(plain) == pytest.approx(5.0)
+
+
+@pytest.mark.parametrize(("name", "sizes"), [("GBSG2", [550, 68, 68]), ("nwtco", [1600, 402, 402])])
+def test_splits_are_disjoint_capped_and_stratified(name, sizes):
+    cohort, parts = base_models.partition(name, 0)
+    assert [len(rows) for rows in parts] == sizes
+    assert cohort.X.index.is_unique
+    for rows in parts:
+        assert abs(cohort.event[rows].sum() - len(rows) * datasets.load(name).event.mean()) <= 1
+
+
+def test_the_quantile_networks_loss_is_least_near_the_true_quantiles_under_censoring():
+    pytest.importorskip("pycox")
+    from simulations.papers.networks import QUANTILES, portnoy_loss, torch
+
+    truth, end = np.random.default_rng(0).exponential([[1], [3]], (2, 20_000))
+    quantiles = torch.tensor(-np.log(1 - QUANTILES), requires_grad=True)
+    time, event = torch.tensor(np.minimum(truth, end)), torch.tensor(truth <= end)
+    portnoy_loss(quantiles.expand(20_000, -1), time, event, far=20.0).backward()
+    assert quantiles.grad.abs().max() < 0.02  # taking censored rows as events gives 0.1
 
 
 def test_every_listed_leak_is_a_column_and_is_dropped():
@@ -77,15 +94,20 @@ def test_synthetic_censoring_hides_about_half_of_the_true_times():
     assert test.event.mean() == pytest.approx(0.5, abs=0.04)
 
 
-@pytest.mark.parametrize("model", ["Cox", "Boosted hazards"])
-def test_base_models_see_the_training_rows_alone(model, monkeypatch):
+@pytest.mark.parametrize("model", base_models.MODELS)
+def test_base_models_never_see_the_test_rows(model, monkeypatch):
+    if model not in ("Weibull AFT", "Boosted Cox"):
+        pytest.importorskip("pycox")
+        monkeypatch.setattr("simulations.papers.networks.MOST_EPOCHS", 2)
     cohort = datasets.load("GBSG2")
-    train = base_models.partition("GBSG2", 0)[1][0]
+    used, (train, _, test) = base_models.partition("GBSG2", 0)
     before = base_models.base_curves("GBSG2", model, 0)["survival"]
-    shift = np.where(np.isin(np.arange(len(cohort)), train), 0.0, 9.0)
-    changed = datasets.Cohort(cohort.X.add(shift, axis=0), cohort.time + shift, cohort.event | (shift > 0))
+    shift = np.where(cohort.X.index.isin(used.X.index[test]), 9.0, 0.0)
+    changed = datasets.Cohort(cohort.X.add(shift, axis=0), cohort.time + shift, cohort.event)
     monkeypatch.setattr(base_models, "load", lambda name: changed)
-    assert np.array_equal(base_models.base_curves("GBSG2", model, 0)["survival"][train], before[train])
+    after = base_models.base_curves("GBSG2", model, 0)["survival"]
+    assert np.array_equal(after[train], before[train])
+    assert not np.array_equal(after[test], before[test])
 
 
 def test_the_loss_that_chooses_the_best_prefers_an_informed_model():
@@ -99,4 +121,4 @@ def test_a_missing_extra_gets_the_install_command(monkeypatch):
     monkeypatch.setattr(command, "find_spec", lambda name: None)
     result = CliRunner().invoke(command.main, ["--slice"])
     assert result.exit_code == 2
-    assert 'pip install ".[papers]"' in result.output
+    assert 'pip install ".[papers,networks]"' in result.output
