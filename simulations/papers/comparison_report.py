@@ -51,7 +51,7 @@ def tally(ours: Any, theirs: Any) -> str:
     both = (ours - theirs).notna()
     first, second = (side[both].groupby(["data", "model"]).agg(["mean", "std", "count"]) for side in (ours, theirs))
     with np.errstate(all="ignore"):
-        significant = ttest_ind_from_stats(*first.to_numpy().T, *second.to_numpy().T).pvalue < 0.05
+        significant = ttest_ind_from_stats(*first.to_numpy().T, *second.to_numpy().T, equal_var=False).pvalue < 0.05
     gain, margin = second["mean"] - first["mean"], TIE * second["mean"].abs()
     decided = [f"{end.sum()} ({(end & significant).sum()})" for end in (gain > margin, gain < -margin)]
     return " / ".join([*decided, str((gain.abs() <= margin).sum())])
