@@ -1,111 +1,67 @@
-"""Which method to use: the closest to the truth on the twin, among those that the evidence does not rule out."""
+"""Whether to recalibrate, and how: only for a gain that the held-out rows show."""
 
-import numpy as np
+from statistics import NormalDist, fmean
 
-from cpsval.audit.results import (
-    AS_GIVEN,
-    TITLES,
-    CensoringTest,
-    HeldOut,
-    Recommendation,
-    TwinScore,
-    percent,
-)
-from cpsval.audit.twin import MAX_TWIN_CALIBRATION, RIGHT_MODEL
+from cpsval.audit.diagnostics.held_out import Z
+from cpsval.audit.results import AS_GIVEN, LEVEL, TITLES, HeldOut, Recommendation, TwinScore, percent
+from cpsval.audit.sentences import estimate
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.study.results import Measured
 
+_LEAST_GAIN = 0.005  # of the Brier score, where the predictions have no fault
+_AS_GOOD = 0.9  # of the best gain, which is enough for a plainer method
 _LEAST_COVERAGE = CONFIDENCE - 0.05
-_BRIER_SLACK = 0.01  # of the best score
-_T_QUANTILE = 2.26  # 97.5%, for ten folds
 
 
-def recommend(
-    twin: list[TwinScore], held_out: list[HeldOut], censoring: CensoringTest, n_calibration: int
-) -> Recommendation:
-    """`twin` comes best first. An objection counts only if it leaves some method standing."""
-    seen = {own.method: own for own in held_out}
-    best_brier = min(held_out, key=lambda own: np.mean(own.brier))
-    standing = twin
-    passed_over: dict[str, str] = {}
-    for objection, applies in (
-        ("its Brier score on held-out rows is clearly worse", lambda s: _clearly_worse(seen[s.method], best_brier)),
-        ("held-out rows show it miscalibrated", lambda s: seen[s.method].finding == "miscalibrated"),
-        (
-            f"its lower bound covers less than {_LEAST_COVERAGE:.0%} on the twin",
-            lambda s: _least_coverage(s).mean < _LEAST_COVERAGE,
-        ),
-    ):
-        if left := [score for score in standing if not applies(score)]:
-            passed_over |= {score.method: objection for score in standing if score not in left}
-            standing = left
-    choice = standing[0]
-    reasons = [_twin_reason(choice, twin)]
-    reasons += [
-        f"{TITLES[score.method]} is closer on the twin, but {passed_over[score.method]}."
-        for score in twin[: twin.index(choice)]
-    ]
-    reasons.append(_held_out_reason(seen[choice.method], seen[AS_GIVEN]))
-    if len(standing) > 1 and _within_noise(choice.mean_error, standing[1].mean_error):
-        reasons.append(f"{TITLES[standing[1].method]} does as well, within the simulation's error.")
-    if choice.method != AS_GIVEN and seen[AS_GIVEN].finding != "miscalibrated":
+def recommend(held_out: list[HeldOut], twin: list[TwinScore], skipped: dict[str, list[str]]) -> Recommendation:
+    """`held_out` starts with the audited predictions. `skipped` holds the methods that did not run, by reason."""
+    audited, *candidates = held_out
+    limits = [f"Not tried: {', '.join(map(TITLES.__getitem__, names))}. {why}" for why, names in skipped.items()]
+    gainers = [own for own in candidates if _scores_better(own, audited, len(candidates)) or _mends(own, audited)]
+    if not gainers:
+        return Recommendation(method=AS_GIVEN, reasons=_reasons_to_keep(audited, candidates), limits=limits)
+    choice = next(own for own in gainers if _gain(own) >= _AS_GOOD * max(map(_gain, gainers)))
+    reasons = [f"On held-out rows it lowers the Brier score {_change(choice, audited)}."]
+    if choice.faults:
+        reasons.append("It is still miscalibrated there, so a better model would help more.")
+    elif audited.faults:
+        reasons.append("The tests that found the miscalibration no longer do.")
+    if choice.added:
         reasons.append(
-            "The audited predictions show no large fault, so recalibrating is insurance. If they are right already, "
-            f"it adds an error of {percent(choice.errors[RIGHT_MODEL])} points."
+            f"It adds {', '.join(choice.added)} as predictors, so this is a new model and not only a recalibration. "
+            "Use it only if they are known at the time of prediction."
         )
-    ran = [score.method for score in twin]
-    failed = [f"{TITLES[name]} failed on the twin, so it was no candidate." for name in seen if name not in ran]
-    limits = _limits(choice, censoring, n_calibration) + failed
+    limits.append("The same held-out rows chose the method, which flatters its figures a little.")
+    for score in twin:
+        scenario, coverage = min(score.coverage.items(), key=lambda item: item[1].mean)
+        if score.method == choice.method and coverage.mean < _LEAST_COVERAGE:
+            limits.append(f"On the twin ({scenario}), its {CONFIDENCE:.0%} lower bound covers {percent(coverage)}%.")
     return Recommendation(method=choice.method, reasons=reasons, limits=limits)
 
 
-def _clearly_worse(own: HeldOut, best: HeldOut) -> bool:
-    excess = np.subtract(own.brier, best.brier)
-    noise = _T_QUANTILE * excess.std(ddof=1) / np.sqrt(len(excess))
-    return bool(excess.mean() > max(noise, _BRIER_SLACK * float(np.mean(best.brier))))
+def _gain(own: HeldOut) -> float:
+    return own.gain.value if own.gain else 0.0
 
 
-def _least_coverage(score: TwinScore) -> Measured:
-    return min(score.coverage.values(), key=lambda coverage: coverage.mean)
+def _scores_better(own: HeldOut, audited: HeldOut, candidates: int) -> bool:
+    """By a one-sided test that allows for the number of candidates, and by enough to matter."""
+    error = (own.gain.high - own.gain.value) / Z if own.gain else 0.0
+    least = 0.0 if audited.faults else _LEAST_GAIN * fmean(audited.brier)
+    return _gain(own) > max(least, NormalDist().inv_cdf(1 - LEVEL / candidates) * error)
 
 
-def _within_noise(first: Measured, second: Measured) -> bool:
-    return bool(abs(first.mean - second.mean) < 2 * np.hypot(first.error, second.error))
+def _mends(own: HeldOut, audited: HeldOut) -> bool:
+    """The tests of calibration see an error much sooner than the Brier score does."""
+    return set(own.faults) < set(audited.faults) and _gain(own) > 0
 
 
-def _twin_reason(choice: TwinScore, twin: list[TwinScore]) -> str:
-    coverage = _least_coverage(choice)
-    rival = [score for score in twin if score is not choice][:1]
-    against = "".join(f", against {percent(score.mean_error)} for {TITLES[score.method]}" for score in rival)
-    return (
-        f"On the twin, over right and wrong models, its curves miss the truth by {percent(choice.mean_error)} "
-        f"percentage points{against}. Its {CONFIDENCE:.0%} lower bound covers {percent(coverage)}% at worst."
-    )
+def _change(own: HeldOut, audited: HeldOut) -> str:
+    return f"from {fmean(audited.brier):.4f} to {fmean(own.brier):.4f}: a gain of {estimate(own.gain, 4)}"
 
 
-def _held_out_reason(own: HeldOut, audited: HeldOut) -> str:
-    brier = f"On held-out rows its Brier score is {np.mean(own.brier):.4f}"
-    if own is not audited:
-        brier += f", against {np.mean(audited.brier):.4f} without recalibration"
-    if own.finding == "miscalibrated":
-        return f"{brier}. It is miscalibrated there too, so a better model would help more than any recalibration."
-    return f"{brier}, and the tests find no large fault."
-
-
-def _limits(choice: TwinScore, censoring: CensoringTest, n_calibration: int) -> list[str]:
-    limits = [
-        "The twin is a pair of Cox models fitted to this cohort, so it shares the form of the default model. Its wrong "
-        "models are a few plain faults, and yours may be another.",
-        "The twin sums the covariates up in three scores. That makes a missed one easier to find than it is here.",
-        "The same held-out rows helped to choose the method, which flatters its figures a little.",
-    ]
-    if n_calibration > 1.5 * MAX_TWIN_CALIBRATION:
-        limits.append(
-            f"The twin calibrates on {MAX_TWIN_CALIBRATION:,} rows, and this cohort on {n_calibration:,}. "
-            "So it overstates each method's noise, though not its bias."
-        )
-    if censoring.depends:
-        limits.append("Censoring depends on the covariates here, so no candidate keeps a finite-sample promise.")
-    elif choice.method != "mondrian_cps":
-        limits.append("Of the candidates, only Mondrian CPS promises its bounds at every sample size.")
-    return limits
+def _reasons_to_keep(audited: HeldOut, candidates: list[HeldOut]) -> list[str]:
+    reasons = ["None of the recalibrations showed a gain on held-out rows."]
+    if (best := max(candidates, key=_gain, default=None)) is not None:
+        reasons.append(f"The best, {TITLES[best.method]}, moves the Brier score {_change(best, audited)}.")
+    if audited.faults:
+        reasons.append("The miscalibration remains. Mending it takes a better model, or more events to recalibrate on.")
+    return reasons

@@ -1,80 +1,106 @@
-"""Cross-fitting: each subject's curve comes from a model and a calibration that did not see that subject."""
+"""Cross-fitting: each subject's recalibrated curve comes from a fit that did not see that subject."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
+from cpsval.audit.cox_model import cox_curves
+from cpsval.audit.folds import thin
+from cpsval.audit.predictors import Predictor
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.audit.results import AS_GIVEN
-from cpsval.core.cox import MAX_FIT_ROWS, CoxFit
+from cpsval.audit.results import AS_GIVEN, REFITTED
 from cpsval.core.curves.base import Curves
-from cpsval.core.defaults import CONFIDENCE
+from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import Predictions
-from cpsval.methods.registry import calibrator_class
+from cpsval.methods.registry import CALIBRATORS, calibrator_class
 
-FOLDS = 10
 MAX_CALIBRATION_ROWS = 50_000
-# Of the other nine folds, the default model is fitted on five, and these calibrate it.
-_CALIBRATING_FOLDS = 4
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
-class Fold:
-    rows: Ints
-    calibration: Ints
-    others: Ints
-    curves: Callable[[Ints], Curves]  # the base model's, for any rows
-    score: Callable[[Ints], Floats]  # higher for later events
+class Predicted:
+    """Everyone's curves by one method, in parts."""
 
-
-@dataclass(frozen=True)
-class Prediction:
-    rows: Ints
-    curves: Curves
+    parts: list[tuple[Ints, Curves]]
     end: float  # of the base model's curves; nothing is known past it
+    added: list[str] = field(default_factory=list)  # the covariates that any part took as predictors
 
-    def lower_bound(self) -> Floats:
-        return np.minimum(self.curves.lower_bound(CONFIDENCE), self.end)
+    @classmethod
+    def whole(cls, curves: Curves) -> Self:
+        return cls([(np.arange(len(curves)), curves)], curves.follow_up)
 
+    def gather(self, compute: Callable[[Ints, Curves], Floats]) -> Floats:
+        """What `compute` gives for each part, in the order of the rows. Long parts are cut, to spare memory."""
+        gathered: Any = None
+        for rows, curves in self.parts:
+            for first in range(0, len(rows), _ROWS_AT_ONCE):
+                piece = slice(first, first + _ROWS_AT_ONCE)
+                values = compute(rows[piece], curves.take(piece))
+                if gathered is None:
+                    gathered = np.empty((sum(len(part) for part, _ in self.parts), *values.shape[1:]))
+                gathered[rows[piece]] = values
+        return gathered
 
-def make_folds(cohort: Cohort, given: Curves | None, rng: np.random.Generator) -> Iterator[Fold]:
-    """The split ignores the outcomes, so that a subject's own outcome cannot move its curve."""
-    parts, X = np.array_split(rng.permutation(len(cohort)), FOLDS), cohort.covariates.X
-    scores = np.empty(0) if given is None else mean_survival(given, _spread(given.grid))
-    for place, rows in enumerate(parts):
-        later = parts[place + 1 :] + parts[:place]
-        others = np.concatenate(later)[:MAX_FIT_ROWS].copy()
-        if given is not None:
-            yield Fold(rows, others[:MAX_CALIBRATION_ROWS], others, given.take, scores.__getitem__)
-            continue
-        train = np.concatenate(later[_CALIBRATING_FOLDS:])[:MAX_FIT_ROWS]
-        calibration = np.concatenate(later[:_CALIBRATING_FOLDS])[:MAX_CALIBRATION_ROWS].copy()
-        yield _fold_of(CoxFit.fit(X[train], cohort.outcomes[train]), X, rows, calibration, others)
-
-
-def _fold_of(model: CoxFit, X: Floats, rows: Ints, calibration: Ints, others: Ints) -> Fold:
-    return Fold(rows, calibration, others, lambda at: model.curves(X[at]), lambda at: -X[at] @ model.coefficients)
+    def survival(self, times: Floats) -> Floats:
+        return self.gather(lambda rows, curves: curves.evaluate(times[None]))
 
 
-def predict(method: str, fold: Fold, cohort: Cohort) -> Prediction:
-    base = fold.curves(fold.rows)
-    return Prediction(fold.rows, base if method == AS_GIVEN else _recalibrate(method, fold, cohort), base.follow_up)
+@dataclass(frozen=True)
+class CrossFit:
+    """Recalibrations of one model. `times` are those at which it is judged."""
 
+    model: Predictor
+    cohort: Cohort
+    fold: Ints
+    times: Floats
 
-def _recalibrate(method: str, fold: Fold, cohort: Cohort) -> Curves:
-    def predictions(rows: Ints) -> Predictions:
-        return Predictions(lambda: fold.curves(rows), lambda: fold.score(rows), lambda: cohort.covariates.X[rows])
+    def predict(self, method: str) -> Predicted:
+        if method == AS_GIVEN:
+            return Predicted.whole(self.model.curves)
+        parts = []
+        columns: set[int] = set()
+        outcomes, end = self.cohort.outcomes, self.model.curves.follow_up
+        for number in np.unique(self.fold):
+            rows = np.flatnonzero(self.fold == number)
+            seen = thin(np.flatnonzero(self.fold != number), MAX_CALIBRATION_ROWS)
+            if method == REFITTED:
+                curves = cox_curves(self._log_hazard[seen], outcomes[seen].cut_at(end), self._log_hazard[rows])
+            else:
+                calibrator = calibrator_class(method)().calibrate(self._predictions(seen), outcomes[seen])
+                curves = calibrator.recalibrate(self._predictions(rows))
+                columns.update(getattr(calibrator, "used_columns_", ()))
+            parts.append((rows, curves))
+        covariates = self.cohort.covariates
+        spans = zip(covariates.used, covariates.spans, strict=True)
+        return Predicted(parts, end, [one.name for one, span in spans if columns & {*range(span.start, span.stop)}])
 
-    seen, outcomes = fold.calibration, cohort.outcomes
-    calibrator = calibrator_class(method)().calibrate(predictions(seen), outcomes[seen], outcomes[fold.others])
-    return calibrator.recalibrate(predictions(fold.rows))
+    def takes_outcomes(self, method: str) -> bool:
+        return method not in CALIBRATORS or {*self.cohort.outcomes.extras} <= {*calibrator_class(method).takes}
 
+    def _predictions(self, rows: Ints) -> Predictions:
+        X = self.cohort.covariates.X
+        return Predictions(lambda: self._base.take(rows), lambda: self._score[rows], lambda: X[rows])
 
-def mean_survival(curves: Curves, times: Floats) -> Floats:
-    return curves.evaluate(times[None]).mean(axis=1)
+    @cached_property
+    def _base(self) -> Curves:
+        """A long grid is thinned, most where there are fewest events, since every fold copies it."""
+        curves, outcomes = self.model.curves, self.cohort.outcomes
+        if not isinstance(curves, SurvivalCurves) or len(curves.grid) <= MAX_TIMES:
+            return curves
+        levels = np.linspace(0, 1, MAX_TIMES // 5)
+        wanted = np.append(np.quantile(outcomes.time[outcomes.event], levels), np.quantile(curves.grid, levels))
+        grid = np.unique(curves.grid.take(np.searchsorted(curves.grid, wanted), mode="clip"))
+        return SurvivalCurves.trusted(grid, curves.evaluate(grid[None]), "linear")
 
+    @cached_property
+    def _score(self) -> Floats:
+        return self.model.curves.evaluate(self.times[None]).mean(axis=1)
 
-def _spread(grid: Floats) -> Floats:
-    return np.unique(np.quantile(grid, np.linspace(0, 1, 20), method="nearest"))
+    @cached_property
+    def _log_hazard(self) -> Floats:
+        return self.model.log_hazard(self.times[len(self.times) // 2])

@@ -28,8 +28,9 @@ TESTS = {
 
 AS_GIVEN, REFITTED = "uncalibrated", "baseline_and_slope"
 # The plainest come first, and win a tie.
-TITLES = {AS_GIVEN: "No recalibration"}
+TITLES = {AS_GIVEN: "No recalibration", REFITTED: "New baseline and slope"}
 TITLES |= {name: entry.title for name, entry in CALIBRATORS.items()}
+TOLERANCE = 0.02  # a gap in probability that is too small to matter, however clearly a large cohort shows it
 LEVEL = 0.05  # of the calibration tests together, of the test of censoring, and of a shown gain
 
 
@@ -51,6 +52,7 @@ class Data(Record):
     notes: list[str]
     entry: str | None = None
     group: str | None = None
+    groups: int | None = None  # how many
     competing: int = 0  # rows that ended in a competing event
 
 
@@ -77,6 +79,7 @@ class Subgroup(Counts):
 
     description: str
     gap: float  # about how far its risk is from the predicted one
+    elsewhere: float | None = None  # the ratio in all other rows
 
 
 class OverTime(Record):
@@ -206,6 +209,11 @@ class AuditResults(Record):
     @property
     def audited(self) -> HeldOut:
         return self.held_out[0]
+
+    @property
+    def is_of_score(self) -> bool:
+        """Whether only scores were given. The audited predictions are then a Cox model's, on the first of them."""
+        return bool(self.models) and self.models[0].kind == "score"
 
     @property
     def exit_status(self) -> int:

@@ -1,7 +1,7 @@
 """An audit from start to end."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -9,41 +9,23 @@ from typing import Any
 import numpy as np
 
 from cpsval.audit.advice import recommend
-from cpsval.audit.crossfit import FOLDS, Fold, make_folds, predict
-from cpsval.audit.diagnostics.censoring import censoring_test
-from cpsval.audit.diagnostics.held_out import TOLERANCE, judge
-from cpsval.audit.reading.cohort import Cohort, open_data, read_cohort
-from cpsval.audit.reading.given_curves import read_curves
-from cpsval.audit.results import AS_GIVEN, FINDINGS, TITLES, AuditResults, Data, HeldOut, TwinDesign
-from cpsval.audit.subjects import subject_names, subject_tables
-from cpsval.audit.twin import twin_scores, twin_study
-from cpsval.core.arrays import check_aligned, check_count, index_of
-from cpsval.core.cox import MAX_FIT_ROWS
-from cpsval.core.curves.base import Curves, check_curves
-from cpsval.core.errors import check_choice
-from cpsval.core.seeds import generator
-from cpsval.study import load_study, run_study
+from cpsval.audit.at_horizon import validate
+from cpsval.audit.completed import Audit
+from cpsval.audit.crossfit import CrossFit, Predicted
+from cpsval.audit.examination import Examination
+from cpsval.audit.reading import read_inputs
+from cpsval.audit.reading.cohort import Cohort
+from cpsval.audit.results import FINDINGS, TITLES, TOLERANCE, AuditResults, Data, HeldOut, Model
+from cpsval.audit.subjects import bounds_table, subject_names, subject_table
+from cpsval.audit.times import round_times
+from cpsval.audit.twin import Twin
+from cpsval.core.arrays import check_count, index_of
+from cpsval.core.errors import InputError, check_choice
 from cpsval.study.results import Check, Verdict
+from cpsval.study.store.results_file import provenance
 
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Audit:
-    """`bounds` and `curves` are pandas frames with a row per subject, from the method `results.written`.
-
-    They have the index of the data if that was a frame, and otherwise `subjects`: the ids, or the row numbers.
-    """
-
-    results: AuditResults
-    bounds: Any
-    curves: Any
-    subjects: Any
-
-    def __repr__(self) -> str:
-        results = self.results
-        return (
-            f"<Audit of {results.data.rows:,} rows. {FINDINGS[results.audited.finding]}. "
-            f"Recommended: {TITLES[results.recommendation.method]}>"
-        )
+Names = str | Sequence[str]
+_CANNOT_TAKE = "They would misread this cohort's late entry or competing events."
 
 
 def audit_cohort(
@@ -52,119 +34,196 @@ def audit_cohort(
     time: str | None = None,
     event: str | None = None,
     event_value: Any = None,
+    risk: Names = (),
+    horizon: float | None = None,
+    score: Names = (),
     curves: Any = None,
+    entry: str | None = None,
+    competing_value: Any = None,
+    censored_value: Any = None,
+    group: str | None = None,
     id: str | None = None,
-    exclude: str | Sequence[str] = (),
-    keep: str | Sequence[str] = (),
+    exclude: Names = (),
+    keep: Names = (),
     decimal: str | None = None,
     method: str | None = None,
     gate: bool = False,
+    twin: bool = False,
     seed: int = 0,
     on_progress: Callable[[str, float], None] = lambda message, share: None,
 ) -> Audit:
-    """Audit `curves`, or else a default Cox model, on the cohort in `data`. The options are those of `cpsval audit`.
+    """Validate survival predictions on a cohort, and say whether recalibrating them would help.
 
-    `data` and `curves` are paths or pandas frames. `curves` may also be `cpsval.Curves` in the order of the rows.
+    Give the predictions as `risk`, `score` or `curves`. With none of them, a Cox model of the other columns is
+    audited. The options are those of `cpsval audit`.
+
+    Parameters
+    ----------
+    data : path or frame
+        A row per subject. Columns that no option names are covariates.
+    time, event : str, optional
+        The columns of the outcome. By default, those with a usual name.
+    event_value : value or list, optional
+        What marks an event, unless the column is 0/1 or true/false.
+    risk : str or list of str, optional
+        Columns that hold the predicted probability of the event by `horizon`. Several are compared with the first.
+    horizon : float, optional
+        The time at which the measures are taken. Needed with `risk`, and otherwise chosen from the follow-up.
+    score : str or list of str, optional
+        Columns such as a linear predictor, higher for an earlier event.
+    curves : path, frame or Curves, optional
+        Predicted survival, with a row per subject and a column per time. `Curves` follow the order of the rows.
+    entry : str, optional
+        The column of the times at which subjects came under observation.
+    competing_value, censored_value : value or list, optional
+        Which other values of `event` are competing events, and which are censored.
+    group : str, optional
+        A column that names the subject or cluster of each row, where rows are not independent.
+    id : str, optional
+        The column that names each row, in `data` and in `curves`.
+    exclude, keep : str or list of str, optional
+        Columns to leave out, and columns to use though they look like a leak or an id.
+    decimal : {"point", "comma"}, optional
+        The decimal mark, where a file leaves it open.
+    method : str, optional
+        The method behind each subject's predictions. By default the recommended one.
+    gate : bool, default False
+        Whether `results.exit_status` is 1 for miscalibrated predictions, and 3 for too few events.
+    twin : bool, default False
+        Whether to make `twin_study`, which holds rows of covariates.
+    seed : int, default 0
+        For the simulation of the twin. No finding, measure or recommendation depends on it.
+    on_progress : callable, optional
+        Gets a message and the share of the work that is done.
+
+    Returns
+    -------
+    Audit
+        `cpsval.report.audit_files.save_audit` writes its report.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> rng = np.random.default_rng(0)
+    >>> rate = np.exp(rng.normal(-2, 0.7, 1000))
+    >>> true_time, end = rng.exponential(1 / rate), rng.uniform(2, 10, 1000)
+    >>> cohort = pd.DataFrame({"time": np.minimum(true_time, end), "event": true_time <= end})
+    >>> audit_cohort(cohort.assign(risk=1 - np.exp(-5 * rate)), risk="risk", horizon=5)
+    <Audit of 1,000 rows. No miscalibration was found. Recommended: No recalibration>
+    >>> audit_cohort(cohort.assign(risk=1 - np.exp(-10 * rate)), risk="risk", horizon=5).results.audited.finding
+    'miscalibrated'
     """
     started, seed = monotonic(), check_count("seed", seed, 0, 2**63)
     if method is not None:
         check_choice("method", method, TITLES)
     on_progress("Reading the data", 0.0)
-    cohort = read_cohort(
-        open_data(data, time, event, id, decimal),
-        time=time,
-        event=event,
-        event_values=_texts(event_value),
-        id=id,
-        exclude=_texts(exclude),
-        keep=_texts(keep),
-    )
-    if isinstance(curves, Curves) and index_of(data) is not None:
-        check_aligned(data=data, curves=check_curves(curves, cohort.outcomes.time))
-    given, notes = (None, []) if curves is None else read_curves(curves, cohort, decimal)
+    outcome = {"event_value": event_value, "competing_value": competing_value, "censored_value": censored_value}
+    columns = {"time": time, "event": event, "entry": entry, "group": group, "id": id, "exclude": exclude, "keep": keep}
+    options: dict[str, Any] = {**outcome, **columns, "risk": risk, "score": score, "curves": curves}
+    cohort = read_inputs(data, horizon=horizon, decimal=decimal, **options)
+    if gate and cohort.scores and not cohort.risks and curves is None:
+        raise InputError("--gate judges calibration, and a score has none. Give --risk or --curves.")
+    if twin and cohort.outcomes.extras:
+        raise InputError("A twin has neither late entry nor competing events. Leave out --twin.")
 
-    folds: list[Fold] = []
-    for fold in make_folds(cohort, given, generator(seed, "folds")):
-        folds.append(fold)
-        on_progress(f"Preparing fold {len(folds)} of {FOLDS}", 0.1 + 0.2 * len(folds) / FOLDS)
-    held_out: list[HeldOut] = []
-    for name, title in TITLES.items():
-        on_progress(f"Judging on held-out rows: {title}", 0.3 + 0.4 * len(held_out) / len(TITLES))
-        refitted = given is None or name != AS_GIVEN
-        held_out.append(judge(name, [predict(name, fold, cohort) for fold in folds], cohort, seed, refitted=refitted))
+    on_progress("Judging the predictions", 0.15)
+    exam = Examination(cohort)
+    first, judge = exam.predictors[0], exam.judge(exam.predictors[0])
+    crossfit = CrossFit(first, cohort, exam.fold, exam.times(first))
+    predicted, held_out, skipped = {}, [], defaultdict(list)
+    for done, (name, title) in enumerate(TITLES.items()):
+        on_progress(f"Judging on held-out rows: {title}", 0.3 + 0.4 * done / len(TITLES))
+        try:
+            predicted[name] = crossfit.predict(name)
+        except InputError as error:
+            if name == method:
+                raise
+            skipped[str(error) if crossfit.takes_outcomes(name) else _CANNOT_TAKE].append(name)
+        else:
+            held_out.append(judge(name, predicted[name]))
+    on_progress("Measuring at the horizon", 0.7)
+    tested: list[HeldOut | None] = [None if first.kind == "score" else held_out[0]]
+    tested += [None if other.kind == "score" else exam.test(other) for other in exam.predictors[1:]]
+    at_horizon, models = validate(exam.predictors, tested, exam.landmark, exam.horizon)
 
-    on_progress("Testing the censoring, and fitting the twin", 0.7)
-    rows, n_calibration = generator(seed, "sample").permutation(len(cohort))[:MAX_FIT_ROWS], len(folds[0].calibration)
-    censoring = censoring_test(cohort, rows)
-    given_score = None if given is None else folds[0].score(rows)
-    twin = run_study(
-        load_study(twin_study(cohort, rows, given_score, n_calibration, generator(seed, "twin")), seed=seed),
-        on_progress=lambda progress: on_progress(f"Simulating the twin: {progress.replicates:,} replicates", 0.8),
-    )
-    scores = twin_scores(twin)
-    recommendation = recommend(scores, held_out, censoring, n_calibration)
+    on_progress("Simulating the twin", 0.8)
+    log_hazard = first.log_hazard(exam.horizon)
+    simulated = first.kind in ("curves", "cox") and not cohort.outcomes.extras
+    fitted = Twin(cohort, None if first.kind == "cox" else log_hazard)
+    scores, design = fitted.compare_methods(seed) if simulated else ([], None)
+    recommendation = recommend(held_out, scores, skipped)
 
     written = method or recommendation.method
-    on_progress(f"Tabulating each subject's curve: {TITLES[written]}", 0.9)
+    on_progress(f"Tabulating each subject's predictions: {TITLES[written]}", 0.9)
     subjects = subject_names(cohort)
     index = subjects if index_of(data) is None else data.index
-    tables = subject_tables([predict(written, fold, cohort) for fold in folds], cohort, given, index)
+    risks, survival, bounds = _tables(predicted[written], exam, index)
     results = AuditResults(
         seed=seed,
-        provenance=twin.provenance | {"seconds": round(monotonic() - started, 1)},
-        checks=[_as_check(held_out[0], gate)],
-        horizon=None,
-        models=[],
-        twin_design=TwinDesign(
-            replicates=twin.sharpness[0].replicates,
-            calibration_rows=twin.scenarios[0].n_calibration,
-            censored=twin.scenarios[0].censored.mean,
-        ),
-        data=_describe(cohort, data, curves, notes),
+        provenance=provenance() | {"seconds": round(monotonic() - started, 1)},
+        data=_describe(cohort, data, curves),
+        horizon=at_horizon,
+        models=models,
         held_out=held_out,
-        censoring=censoring,
+        censoring=exam.censoring_test,
         twin=scores,
+        twin_design=design,
         recommendation=recommendation,
         written=written,
+        capped=0 if bounds is None else int(bounds["lower_capped"].sum()),
+        checks=[_as_check(model, model.tested, gate) for model in models if model.tested],
     )
-    return Audit(results, *tables, subjects)
+    return Audit(results, risks, survival, bounds, subjects, fitted.study() if twin else None)
 
 
-def _texts(given: Any) -> list[str]:
-    """One value, several or none."""
-    return [] if given is None else [str(value) for value in np.atleast_1d(np.array(given, object))]
+def _tables(predicted: Predicted, exam: Examination, index: Any) -> tuple[Any, Any, Any]:
+    cohort, first = exam.cohort, exam.predictors[0]
+    risks = subject_table(exam.landmark.risks(predicted, np.array([exam.horizon])), cohort, index, ["risk"])["risk"]
+    times = first.predicted
+    if times is None:
+        given = first.kind == "curves" and np.isfinite(predicted.end)
+        times = first.curves.grid if given else round_times(min(predicted.end, cohort.outcomes.time.max()))
+    survival = subject_table(predicted.survival(times), cohort, index, times)
+    if first.kind == "risk":
+        return risks, survival, None
+    return risks, survival, bounds_table(predicted, cohort, first.log_hazard(exam.horizon), index)
 
 
-def _describe(cohort: Cohort, data: Any, curves: Any, notes: list[str]) -> Data:
+def _describe(cohort: Cohort, data: Any, curves: Any) -> Data:
     def name(source: Any) -> str:
         return Path(source).name if isinstance(source, str | Path) else f"a {type(source).__name__}"
 
+    outcomes = cohort.outcomes
     return Data(
         rows=len(cohort),
-        events=int(cohort.outcomes.event.sum()),
+        events=int(outcomes.event.sum()),
+        competing=int(outcomes.ended.sum() - outcomes.event.sum()),
         source=name(data),
         time=cohort.names["time"],
         event=cohort.names["event"],
+        entry=cohort.names.get("entry"),
+        group=cohort.names.get("group"),
+        groups=None if cohort.groups is None else int(cohort.groups.max()) + 1,
         curves=None if curves is None else name(curves),
         columns=cohort.covariates.columns,
-        notes=cohort.notes + notes,
+        notes=cohort.notes,
     )
 
 
-def _as_check(audited: HeldOut, gate: bool) -> Check:
+def _as_check(model: Model, tested: HeldOut, gate: bool) -> Check:
     verdicts: dict[str, Verdict] = {"miscalibrated": "violated", "too_few_events": "inconclusive"}
     return Check(
-        method="audited predictions",
+        method=model.name if model.kind == "risk" else "audited predictions",
         scenario="held-out rows",
         claim="calibration",
         expected="holds" if gate else None,
-        verdict=verdicts.get(audited.finding, "holds"),
-        estimate=audited.curve.gap,
+        verdict=verdicts.get(tested.finding, "holds"),
+        estimate=tested.curve.gap,
         interval=None,
         replicates=1,
         failures=0,
         kind="asymptotic",
         tolerance=TOLERANCE,
         why="The audit is a gate." if gate else "",
-        note=f"{FINDINGS[audited.finding]} (p = {audited.p_value:.2g}).",
+        note=f"{FINDINGS[tested.finding]} (p = {tested.p_value:.2g}).",
     )

@@ -1,44 +1,47 @@
-"""Each subject's curve and bounds as tables."""
+"""Each subject's risk, curve and bounds as tables, in the order of the user's data."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cpsval.audit.crossfit import Prediction
+from cpsval.audit.crossfit import Predicted
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.core.curves.base import Curves
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Floats, Ints
+from cpsval.wrapping.support import Support, cap_lower, cap_upper
 
-_TIMES = 20
-
-
-def subject_tables(predictions: list[Prediction], cohort: Cohort, given: Curves | None, index: Any) -> tuple[Any, Any]:
-    """Frames of the bounds and of the curves, in the order of the data."""
-    end = min(prediction.end for prediction in predictions)
-    times = _round_times(end) if given is None else given.grid
-    bounds, survival = np.empty((len(cohort), 3)), np.empty((len(cohort), len(times)))
-    for prediction in predictions:
-        later = prediction.curves.quantile([0.5, CONFIDENCE])
-        # A time past the end of the curves would be a guess.
-        later[later > prediction.end] = np.inf
-        bounds[prediction.rows] = np.column_stack([prediction.lower_bound(), later])
-        survival[prediction.rows] = prediction.curves.evaluate(times[None])
-    names = [f"lower_bound_{100 * CONFIDENCE:.0f}", "median", f"upper_bound_{100 * CONFIDENCE:.0f}"]
-    return pd.DataFrame(bounds, index, names, copy=False), pd.DataFrame(survival, index, times, copy=False)
+_LOWER, _UPPER = (f"{side}_bound_{100 * CONFIDENCE:.0f}" for side in ("lower", "upper"))
 
 
 def subject_names(cohort: Cohort) -> Any:
     """The ids as text, or else the row numbers."""
-    numbered = cohort.ids is None
-    return pd.RangeIndex(1, len(cohort) + 1, name="row") if numbered else pd.Index(cohort.ids, name=cohort.names["id"])
+    if cohort.ids is None:
+        return pd.RangeIndex(1, len(cohort) + 1, name="row")
+    return pd.Index(cohort.ids.iloc[np.argsort(cohort.rows)], name=cohort.names["id"])
 
 
-def _round_times(end: float) -> Floats:
-    """About `_TIMES` multiples of 1, 2 or 5 times a power of ten."""
-    if not end:
-        return np.zeros(1)
-    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(end / _TIMES))
-    step = steps[np.abs(np.log(steps * _TIMES / end)).argmin()]
-    return np.array([float(f"{step * count:.12g}") for count in range(1, int(end / step + 1e-9) + 1)])
+def subject_table(values: Floats, cohort: Cohort, index: Any, columns: Any) -> Any:
+    return pd.DataFrame(values[np.argsort(cohort.rows)], index, columns, copy=False)
+
+
+def bounds_table(predicted: Predicted, cohort: Cohort, log_hazard: Floats, index: Any) -> Any:
+    """No bound passes the time to which subjects like this one are followed. The prediction helps to tell their like.
+
+    With late entry, and no competing events, bounds are given survival to each subject's entry.
+    """
+    outcomes, X = cohort.outcomes, np.hstack([cohort.covariates.X, log_hazard])
+    survived = outcomes.entry if outcomes.competing is None else None
+
+    def read(rows: Ints, curves: Curves) -> Floats:
+        own = curves if survived is None else curves.given(np.minimum(survived[rows], predicted.end))
+        return np.column_stack([own.lower_bound(CONFIDENCE), own.quantile(0.5)[:, 0], own.upper_bound(CONFIDENCE)])
+
+    lower, median, upper = predicted.gather(read).T
+    reached = 0.0 if survived is None else survived
+    until = np.maximum(np.minimum(Support.fit(X, outcomes).until(X, reached), predicted.end), reached)
+    values = [cap_lower(np.maximum(lower, reached), until), cap_upper(median, np.array(predicted.end))]
+    values += [cap_upper(upper, until), until, lower >= until, upper > until]
+    names = [_LOWER, "median", _UPPER, "supported_until", "lower_capped", "upper_capped"]
+    return subject_table(np.column_stack(values), cohort, index, names).astype(dict.fromkeys(names[-2:], bool))

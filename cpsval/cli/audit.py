@@ -13,6 +13,13 @@ from cpsval.cli.progress import progress_display
 @click.option("--time", metavar="COL", help="The column of follow-up times.  [default: time]")
 @click.option("--event", metavar="COL", help="The column that says whether the event was seen.  [default: event]")
 @click.option("--event-value", multiple=True, metavar="V", help="What marks an event, if not 1 or true. Repeatable.")
+@click.option("--competing-value", multiple=True, metavar="V", help="What marks a competing event. Repeatable.")
+@click.option("--censored-value", multiple=True, metavar="V", help="What marks censoring, if asked. Repeatable.")
+@click.option("--entry", metavar="COL", help="The column of the times at which subjects came under observation.")
+@click.option("--group", metavar="COL", help="The column that says which rows belong to one subject or cluster.")
+@click.option("--risk", multiple=True, metavar="COL", help="Predicted risks by the horizon. Repeat to compare models.")
+@click.option("--horizon", type=float, metavar="T", help="The time at which to validate.  [needed with --risk]")
+@click.option("--score", multiple=True, metavar="COL", help="A score that is higher for an earlier event. Repeatable.")
 @click.option("--curves", type=Path, metavar="FILE", help="Your predictions: a row per subject, a column per time.")
 @click.option("--id", metavar="COL", help="The column that names each subject, in both files.  [default: id]")
 @click.option("--exclude", multiple=True, metavar="COL", help="Leave this column out of the covariates. Repeatable.")
@@ -20,21 +27,23 @@ from cpsval.cli.progress import progress_display
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where a file leaves it open.")
 @click.option("--method", metavar="NAME", help="Write this method's curves and bounds.  [default: the recommended]")
 @click.option("--gate", is_flag=True, help="Exit 1 if the predictions are miscalibrated, 3 if events are too few.")
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, metavar="N", help="For the splits.")
+@click.option("--twin", is_flag=True, help="Write twin.toml, a study of data like these. It holds rows of covariates.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, metavar="N", help="For the twin.")
 @click.option("--out", type=Path, default="cpsval-audit", show_default=True, metavar="DIR", help="Where to write.")
 def audit(data: Path, curves: Path | None, out: Path, **options: Any) -> None:
-    """Judge predictions on a cohort, and recommend a method.
+    """Validate predictions on a cohort, and say whether to recalibrate them.
 
-    DATA is a CSV or TSV file with a row per subject. Without --curves, a Cox model of its other columns is audited.
-    DIR gets the report, and each subject's calibrated curve and bounds.
+    DATA has a row per subject: CSV, Excel, Stata, SAS or Parquet. Without --risk, --score or --curves, a Cox model of
+    its other columns is audited. DIR gets the report, tables and figures for a paper, and each subject's predictions.
     """
     from cpsval.audit import audit_cohort
-    from cpsval.report.audit.page import terminal_lines
-    from cpsval.report.audit_files import claim_audit_folder, write_audit
+    from cpsval.report.audit_files import claim_audit_folder, save_audit
+    from cpsval.report.formats.escaping import printable
 
-    with claim_audit_folder(out, inputs=[data, curves] if curves else [data]), progress_display() as show:
+    inputs = [data, curves] if curves else [data]
+    with claim_audit_folder(out, inputs, twin=options["twin"]), progress_display() as show:
         done = audit_cohort(data, curves=curves, on_progress=show, **options)
-        show("Writing the report and each subject's curve", 0.95)
-        write_audit(done, out)
-    click.echo("\n".join([*terminal_lines(done.results), f"Report: {out / 'report.html'}"]))
+        show("Writing the report and each subject's predictions", 0.95)
+        save_audit(done, out)
+    click.echo(printable(f"{done.summary()}\nReport: {out / 'report.html'}"))
     raise SystemExit(done.results.exit_status)

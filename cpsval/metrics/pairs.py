@@ -113,4 +113,4 @@ class Pairs:
         return influence
 
     def _below(self, keys: Ints, ranks: Ranks, weights: Floats, cutoffs: Ints, own: Ranks) -> Floats:
-        return weight_below(keys, ranks, weights, cutoffs, own, self.highest.bit_length())
+        return weight_below(keys, ranks, weights, cutoffs, own, max(1, self.highest.bit_length()))

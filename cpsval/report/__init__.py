@@ -4,7 +4,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cpsval.core.errors import InputError
 from cpsval.report.formats.checks_csv import render_csv
 from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
@@ -59,7 +58,7 @@ def write_exports(results: Results, folder: str | Path) -> None:
     >>> (folder / "exports" / "comparison.tex").exists()
     True
     """
-    save_beside(results, Path(folder), _export_files(results))
+    save_beside(results, Path(folder), export_files(results))
 
 
 def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
@@ -88,7 +87,7 @@ def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
     with claim_folder(folder, audit=audit):
         kind = import_module("cpsval.audit.results").AuditResults if audit else Results
         results = parse_results(read_stored(folder), kind)
-        write_files(folder, {**report_files(results), **(_export_files(results) if export else {})}, audit=audit)
+        write_files(folder, {**report_files(results), **(export_files(results) if export else {})}, audit=audit)
 
 
 def report_files(results: Record) -> dict[str, str]:
@@ -100,9 +99,7 @@ def report_files(results: Record) -> dict[str, str]:
     return {name: render(shown) for name, render in zip(REPORT_NAMES, renderers, strict=True)}
 
 
-def _export_files(results: Results) -> dict[str, bytes]:
-    if hasattr(results, AUDIT_KEY):
-        raise InputError("Exports are made from a study, and these are the results of an audit.")
-    from cpsval.report.study.exports import export_files  # matplotlib is slow to import
-
-    return {f"exports/{name}": content for name, content in export_files(results).items()}
+def export_files(results: Record) -> dict[str, bytes]:
+    # matplotlib is slow to import
+    exports = import_module(f"cpsval.report.{'audit' if hasattr(results, AUDIT_KEY) else 'study'}.exports")
+    return {f"exports/{name}": content for name, content in exports.export_files(results).items()}

@@ -1,79 +1,143 @@
 """python -m simulations.audit_rates --out reports/audit_rates"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
 
-from cpsval.audit.diagnostics.censoring import censoring_test
-from cpsval.audit.results import LEVEL, TESTS
-from simulations.audit_rates.cohorts import as_cohort, judged, simulate, true_curves
+from cpsval import audit_cohort
+from cpsval.audit.results import AS_GIVEN, LEVEL, TESTS, HeldOut
+from simulations.audit_rates.cohorts import examined, judged, predictions, simulate
 from simulations.reporting import out_option, plus_minus, progress, table, write
 
 ROWS = 500
 
 
+def true(risk: Any, frame: Any) -> Any:
+    return risk
+
+
+def too_high(factor: float) -> Callable[[Any, Any], Any]:
+    return lambda risk, frame: risk + np.log(factor)
+
+
 def blind(risk: Any, frame: Any) -> Any:
-    return risk - 0.5 * (frame["site"] == "south") + 0.2
+    return risk - 0.5 * (frame["site"] == "south").to_numpy() + 0.2
 
 
-# A name, the options of the cohort, and how the audited log risk differs from the true one.
-PREDICTIONS: list[tuple[str, dict[str, Any], Callable[[Any, Any], Any] | None]] = [
-    ("True curves, 60 rows", {"rows": 60}, lambda risk, frame: risk),
-    ("True curves", {}, lambda risk, frame: risk),
-    ("True curves, no censoring", {"follow_up": np.inf}, lambda risk, frame: risk),
-    ("True curves, 77% censored, by age", {"follow_up": 11, "by_age": 0.5}, lambda risk, frame: risk),
-    ("True curves, about 9 distinct times", {"step": 12}, lambda risk, frame: risk),
-    ("The default model", {}, None),
-    ("Hazard 25% too high", {}, lambda risk, frame: risk + np.log(1.25)),
-    ("Log risk 1.4 times too large", {}, lambda risk, frame: 1.4 * risk),
-    ("Blind to one site", {}, blind),
-    ("Blind to one site, 2,000 rows", {"rows": 2000}, blind),
+class Case(NamedTuple):
+    name: str
+    options: dict[str, Any]  # of the cohort
+    change: Callable[[Any, Any], Any] | None = true  # from the true log risk to the audited; None for the default model
+    grid: Sequence[float] | None = None
+
+    def draw(self, replicate: int) -> tuple[Any, Any]:
+        """A cohort and its predictions. Cases with the same options share their cohorts."""
+        frame, risk = simulate(**{"rows": ROWS, **self.options}, seed=[*repr(self.options).encode(), replicate])
+        return frame, self.change and predictions(self.change(risk, frame), self.options, self.grid)
+
+    def judge(self, replicates: int) -> list[HeldOut]:
+        return [judged(*self.draw(replicate)) for replicate in progress(range(replicates), self.name)]
+
+
+WHOLE_CURVES = [
+    Case("True curves, 60 rows", {"rows": 60}),
+    Case("True curves", {}),
+    Case("True curves, no censoring", {"follow_up": np.inf}),
+    Case("True curves, 77% censored, by age", {"follow_up": 11, "by_age": 0.5}),
+    Case("True curves, about 9 distinct times", {"step": 12}),
+    Case("True curves, late entry", {"entry": 20}),
+    Case("True curves, competing events", {"competing": True}),
+    Case("True curves, 5 rows for each of 100 subjects", {"rows": 100, "copies": 5}),
+    Case("The default model", {}, None),
+    Case("Hazard 25% too high", {}, too_high(1.25)),
+    Case("Hazard 40% too high, late entry", {"entry": 20}, too_high(1.4)),
+    Case("Hazard 40% too high, competing events", {"competing": True}, too_high(1.4)),
+    Case("Log risk 1.4 times too large", {}, lambda risk, frame: 1.4 * risk),
+    Case("Blind to one site", {}, blind),
+    Case("Blind to one site, 2,000 rows", {"rows": 2000}, blind),
 ]
-CENSORING: list[tuple[str, dict[str, Any]]] = [
-    ("Independent, 60 rows", {"rows": 60}),
-    ("Independent", {}),
-    ("Independent, about 9 distinct times", {"step": 12}),
-    ("Hazard ratio 1.35 per SD of age", {"by_age": 0.3}),
+LARGE = {"rows": 2000}
+FEW_TIMES = [
+    Case("1 time", LARGE, grid=[25]),
+    Case("2 times", LARGE, grid=[10, 25]),
+    Case("3 times, falling hazard", LARGE | {"shape": 0.7}, grid=[5, 15, 25]),
+    Case("4 times, censored by age", LARGE | {"by_age": 0.7}, grid=[10, 20, 30, 40]),
+    Case("5 times", LARGE, grid=[5, 10, 15, 20, 25]),
+    Case(
+        "1 time, falling hazard, censored at both ends of age", LARGE | {"shape": 0.7, "at_both_ends": 0.4}, grid=[25]
+    ),
+    Case("1 time, late entry", LARGE | {"entry": 10}, grid=[25]),
+    Case("1 time, competing events, censored by age", LARGE | {"competing": True, "by_age": 0.5}, grid=[25]),
 ]
+CENSORING = [
+    Case("Independent, 60 rows", {"rows": 60}),
+    Case("Independent", {}),
+    Case("Independent, about 9 distinct times", {"step": 12}),
+    Case("Hazard ratio 1.35 per SD of age", {"by_age": 0.3}),
+]
+ADVICE = [Case("True risks", {}, grid=[25]), Case("Hazard 40% too high", {}, too_high(1.4), grid=[25])]
 
 
-def share(p_values: list[float]) -> str:
-    rate = np.mean(np.array(p_values) < LEVEL)
-    return plus_minus(100 * rate, 100 * np.sqrt(rate * (1 - rate) / len(p_values)), 1)
+def share(hits: Sequence[bool]) -> str:
+    rate = np.mean(hits)
+    return plus_minus(100 * rate, 100 * np.sqrt(rate * (1 - rate) / len(hits)), 1)
 
 
-def prediction_rows(replicates: int) -> Iterator[list[str]]:
-    for number, (name, options, change) in enumerate(PREDICTIONS):
-        found = []
-        for seed in progress(range(replicates), name):
-            frame, risk = simulate(**{"rows": ROWS, **options}, seed=[number, seed])
-            found.append(judged(frame, true_curves(change(risk, frame), options.get("step")) if change else None, seed))
-        cells = [share([own.tests.get(test, 1.0) for own in found]) for test in TESTS]
-        yield [name, *cells, share([own.p_value for own in found])]
+def called_miscalibrated(found: list[HeldOut]) -> str:
+    return share([own.finding == "miscalibrated" for own in found])
+
+
+def whole_curve_rows(replicates: int) -> Iterator[list[str]]:
+    for case in WHOLE_CURVES:
+        found = case.judge(replicates)
+        cells = [share([own.tests.get(test, 1.0) < LEVEL for own in found]) for test in TESTS]
+        yield [case.name, *cells, called_miscalibrated(found)]
+
+
+def few_time_rows(replicates: int) -> Iterator[list[str]]:
+    for case in FEW_TIMES:
+        wrong = case._replace(change=too_high(1.4)).judge(-(-replicates // 4))
+        yield [case.name, called_miscalibrated(case.judge(replicates)), called_miscalibrated(wrong)]
 
 
 def censoring_rows(replicates: int) -> Iterator[list[str]]:
-    for number, (name, options) in enumerate(CENSORING):
-        frames = (simulate(**{"rows": ROWS, **options}, seed=[number, seed, 1])[0] for seed in range(replicates))
-        tests = [censoring_test(as_cohort(frame), np.arange(len(frame))) for frame in frames]
-        yield [name, share([1.0 if test.p_value is None else test.p_value for test in tests])]
+    for case in CENSORING:
+        yield [case.name, share([examined(*case.draw(number)).censoring_test.depends for number in range(replicates)])]
+
+
+def advice_rows(replicates: int) -> Iterator[list[str]]:
+    for case in ADVICE:
+        cohorts = map(case.draw, progress(range(replicates), case.name))
+        frames = (frame.assign(risk=1 - curves.survival[:, 0]) for frame, curves in cohorts)
+        audits = (audit_cohort(frame, risk="risk", horizon=25) for frame in frames)
+        yield [case.name, share([audit.results.recommendation.method != AS_GIVEN for audit in audits])]
 
 
 @click.command()
 @out_option("audit_rates")
-@click.option("--replicates", type=click.IntRange(1), default=400, show_default=True)
+@click.option("--replicates", type=click.IntRange(1), default=300, show_default=True)
 def main(out: Path, replicates: int) -> None:
-    """Measure how often each of the audit's tests rejects."""
+    """Measure how often the audit's tests reject, and how often it advises a change."""
+    audits = -(-replicates // 5)
     parts = [
         "# False alarms and power of the audit",
-        f"Made by `python -m simulations.audit_rates --out reports/audit_rates`. The share of {replicates:,} simulated "
-        f"cohorts in which a test rejects at {LEVEL:.0%}, in percent, ± its Monte Carlo error. Unless the row says "
-        f"otherwise, a cohort has {ROWS} rows. A test that is undefined on a cohort does not reject.",
-        table(["Predictions", *TESTS.values(), "Together"], prediction_rows(replicates)),
-        table(["Censoring", "Test of censoring"], censoring_rows(replicates)),
+        f"Made by `python -m simulations.audit_rates --out reports/audit_rates`. Each figure is a share of "
+        f"{replicates:,} simulated cohorts, in percent, ± its Monte Carlo error. Unless it says otherwise, a cohort "
+        f"has {ROWS} rows, of which about half are censored. Late entry hides those who have the event before it.",
+        "## Whole curves",
+        f"How often each test rejects at {LEVEL:.0%}. One that is undefined on a cohort does not.",
+        table(["Predictions", *TESTS.values(), "Called miscalibrated"], whole_curve_rows(replicates)),
+        "## Predictions at a few times",
+        "How often they are called miscalibrated, at 2,000 rows. The last column has a quarter as many cohorts.",
+        table(["Predicted at", "True predictions", "Hazard 40% too high"], few_time_rows(replicates)),
+        "## The test of censoring",
+        table(["Censoring", "Rejects"], censoring_rows(replicates)),
+        "## Advice",
+        f"For a risk at one time, in {audits} cohorts.",
+        table(["Predictions", "A change is recommended"], advice_rows(audits)),
     ]
     write(out / "summary.md", "\n\n".join(parts) + "\n")
 

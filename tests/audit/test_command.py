@@ -78,7 +78,7 @@ def test_the_report_is_rebuilt_from_results_alone(gated, tmp_path):
 )
 def test_the_report_warns(gated, concordance, sentence):
     results = AuditResults.model_validate_json((gated[0] / "results.json").read_bytes())
-    results.audited.concordance = concordance
+    results.models[0].measures = {"harrell_c": concordance} if concordance else {}
     results.censoring = CensoringTest(p_value=1e-5, columns=["site"])
     text = render_markdown(results)
     assert sentence in text
@@ -121,7 +121,7 @@ def test_awkward_cohorts_complete(frame, tmp_path):
     audit = audit_cohort(frame)
     save_audit(audit, tmp_path)
     assert audit.results.exit_status == 0
-    assert len(audit.results.twin) == len(audit.results.held_out)
+    assert len(audit.results.twin) == len(audit.results.held_out) - 1
     assert (np.diff(audit.curves, axis=1) <= 1e-12).all()
     assert (audit.bounds.iloc[:, 0] <= audit.bounds.iloc[:, 2]).all()
 

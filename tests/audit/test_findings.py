@@ -1,19 +1,22 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from cpsval import SurvivalCurves, metrics
-from cpsval.audit.advice import recommend
-from cpsval.audit.crossfit import make_folds, predict
-from cpsval.audit.diagnostics.censoring import censoring_test
-from cpsval.audit.diagnostics.held_out import _finding
-from cpsval.audit.results import TITLES, CensoringTest, HeldOut, TwinScore
-from cpsval.audit.subjects import subject_tables
-from cpsval.audit.twin import RIGHT_MODEL
+from cpsval import InputError, SurvivalCurves, audit_cohort, metrics
+from cpsval.audit.crossfit import CrossFit, Predicted
+from cpsval.audit.diagnostics.held_out import finding
+from cpsval.audit.diagnostics.residuals import Steps
+from cpsval.audit.filled_curves import FilledCurves
+from cpsval.audit.folds import deal, thin
+from cpsval.audit.reading import read_inputs
+from cpsval.audit.results import TITLES
 from cpsval.core.cox import CoxFit, PartialLikelihood
+from cpsval.core.curves.parametric import WeibullCurves
 from cpsval.core.outcomes import Outcomes
-from cpsval.study.results import Measured
-from simulations.audit_rates.cohorts import as_cohort, judged, simulate, true_curves
+from simulations.audit_rates.cohorts import examined, judged, predictions, simulate, true_curves
+from tests.naive.residuals import step_residuals
 
 FRAME, RISK = simulate(2000)
 
@@ -38,20 +41,87 @@ def test_cox_survives_separation_and_no_events():
     assert (CoxFit.fit(X, Outcomes(time, np.zeros(200, bool))).curves(X).survival_at([500]) == 1).all()
 
 
+@pytest.mark.parametrize("options", [{}, {"step": 6}, {"entry": 10}, {"competing": True}])
+def test_residuals_agree_with_the_slow_version(options):
+    frame, risk = simulate(80, **options)
+    event = frame["event"].to_numpy()
+    outcomes = Outcomes.checked(
+        frame["time"], event == 1, frame.get("entry"), event == 2 if "competing" in options else None
+    )
+    censoring = None if "entry" in options else WeibullCurves(np.log(40) - risk / 3, 1.0)
+    steps, curves = Steps.of(outcomes, 0.0, np.array([12.0, 30.0]), censoring, whole=False), true_curves(risk)
+    found = steps.residuals(Predicted.whole(curves), None)
+    np.testing.assert_allclose(found.by_step, step_residuals(steps, curves), atol=1e-12)
+
+
+def test_without_censoring_a_residual_is_the_event_minus_its_risk_whatever_lies_between():
+    frame, risk = simulate(100, follow_up=np.inf)
+    outcomes, curves = Outcomes.checked(frame["time"], frame["event"]), predictions(risk, {}, [20])
+    found = Steps.of(outcomes, 0.0, np.array([20.0]), None, whole=False).residuals(Predicted.whole(curves), None)
+    np.testing.assert_allclose(found.total, (frame["time"] <= 20) - (1 - curves.survival[:, 0]), atol=1e-12)
+
+
 @pytest.mark.compiled
-@pytest.mark.parametrize("options", [{}, {"step": 12}, {"follow_up": np.inf}])
-def test_true_curves_raise_few_false_alarms(options):
-    cohorts = (simulate(300, seed, **options) for seed in range(20))
-    # More than 4 of 20 has a chance of 0.3% at the 5% level.
-    assert sum(judged(f, true_curves(risk, options.get("step"))).p_value < 0.05 for f, risk in cohorts) <= 4
+@pytest.mark.parametrize(
+    ("options", "grid"),
+    [
+        ({"shape": 0.7}, [25]),
+        ({"shape": 0.7, "by_age": 0.7}, [5, 15, 25]),
+        ({"step": 12}, None),
+        ({"entry": 10}, None),
+        ({"entry": 10}, [25]),
+        ({"entry": 500}, [10, 20, 40]),
+        ({"competing": True, "by_age": 0.5}, None),
+    ],
+    ids=str,
+)
+def test_a_large_cohort_clears_true_predictions_and_catches_a_hazard_that_is_too_high(options, grid):
+    frame, risk = simulate(20_000, **options)
+    assert judged(frame, predictions(risk, options, grid)).finding != "miscalibrated"
+    assert "total" in judged(frame, predictions(risk + np.log(1.4), options, grid)).faults
 
 
-def test_curves_rounded_and_cut_short_are_judged_like_the_exact_ones_on_rows_censored_there():
-    frame, risk, grid = FRAME[:500], RISK[:500], np.linspace(1, 40, 40)
-    own = judged(frame, SurvivalCurves(grid, true_curves(risk).survival_at(grid).round(3)))
-    ended = frame.assign(event=frame["event"] & (frame["time"] <= 40), time=frame["time"].clip(upper=40))
-    assert own.counts.ratio.value == pytest.approx(judged(ended, true_curves(risk)).counts.ratio.value, abs=0.005)
-    assert own.concordance.value == pytest.approx(metrics.harrell_c(frame["time"], frame["event"], risk), abs=1e-3)
+@pytest.mark.compiled
+def test_copied_rows_raise_false_alarms_unless_they_are_grouped():
+    cohorts = [simulate(60, seed, copies=8) for seed in range(15)]
+    grouped = sum(judged(frame, true_curves(risk)).p_value < 0.05 for frame, risk in cohorts)
+    loose = sum(judged(frame.drop(columns="family"), true_curves(risk)).p_value < 0.05 for frame, risk in cohorts)
+    # More than 3 of 15 has a chance of 0.5% at the 5% level.
+    assert grouped <= 3 < 12 <= loose
+
+
+def test_a_group_stays_in_one_fold_and_folds_share_the_events():
+    cohort = read_inputs(simulate(60, copies=3)[0], group="family")
+    assert len({*zip(cohort.groups, deal(cohort), strict=True)}) == 60
+    cohort = read_inputs(FRAME)
+    assert np.ptp(np.bincount(deal(cohort), cohort.outcomes.event)) <= 1
+    assert np.ptp(np.bincount(thin(np.arange(10_000), 1000) % 10)) <= 5
+
+
+def test_filled_curves_keep_the_predictions_and_find_the_shape_between_them():
+    frame, risk = simulate(3000, shape=0.6)
+    truth, times = true_curves(risk, shape=0.6), np.array([10.0, 40.0])
+    outcomes = Outcomes.checked(frame["time"], frame["event"])
+    filled = FilledCurves.through(times, truth.survival_at(times), outcomes, np.arange(3000))
+    np.testing.assert_allclose(filled.survival_at(times), truth.survival_at(times), atol=1e-8)
+    assert np.abs(filled.survival_at([1, 3, 20]) - truth.survival_at([1, 3, 20])).mean() < 0.01
+    bound = filled.lower_bound(0.9)
+    np.testing.assert_allclose(filled.survival_at_each(bound)[bound < 40], 0.9)
+
+
+@pytest.mark.parametrize(
+    ("frame", "grid", "options", "message"),
+    [
+        (FRAME[:200], [10, 20], {"horizon": 15}, "predict nothing at the horizon 15"),
+        (FRAME[:200], [3650], {}, "unit of time"),
+        (FRAME[:200].assign(entry=50, time=lambda frame: frame["time"] + 50), [70], {}, "count from time 0"),
+    ],
+)
+def test_what_was_not_predicted_or_not_followed_is_refused(frame, grid, options, message):
+    with pytest.raises(InputError, match=message):
+        audit_cohort(
+            frame, curves=predictions(RISK[:200], {}, grid), entry="entry" if "entry" in frame else None, **options
+        )
 
 
 @pytest.mark.compiled
@@ -60,12 +130,12 @@ def test_a_hazard_that_is_too_low_is_caught_and_measured():
     own = judged(frame, true_curves(risk - np.log(2)))
     assert own.finding == "miscalibrated"
     assert own.counts.ratio.value == pytest.approx(2, rel=4 / np.sqrt(own.counts.observed))
-    assert own.curve.gap == pytest.approx(0.25, abs=0.02)
     assert own.tests["bracket"] < 0.001
 
 
+@pytest.mark.compiled
 def test_the_worst_subgroup_is_named():
-    wrong = (FRAME["site"] == "east") & (FRAME["noise"] > 0.5)
+    wrong = ((FRAME["site"] == "east") & (FRAME["noise"] > 0.5)).to_numpy()
     own = judged(FRAME, true_curves(RISK - 1.2 * wrong))
     site, noise = sorted(own.subgroup.description.split(" and "), reverse=True)
     assert site == "site = east"
@@ -73,50 +143,51 @@ def test_the_worst_subgroup_is_named():
     assert own.subgroup.ratio.low < np.exp(1.2) < own.subgroup.ratio.high
 
 
-@pytest.mark.compiled
 def test_a_missing_value_can_be_the_subgroup():
-    gone = FRAME["noise"] < 0.3
-    own = judged(FRAME.assign(noise=FRAME["noise"].mask(gone)), true_curves(RISK - gone))
+    frame, risk = FRAME[:400], RISK[:400]
+    gone = (frame["noise"] < 0.3).to_numpy()
+    own = judged(frame.assign(noise=frame["noise"].mask(gone)), true_curves(risk - 1.5 * gone))
     assert own.subgroup.description == "noise is missing"
 
 
 def test_curves_that_never_fall_are_refuted():
-    own = judged(FRAME[:100], SurvivalCurves([1, 500], np.ones((100, 2))))
+    own = judged(FRAME[:100], SurvivalCurves([1, 20], np.ones((100, 2))))
     assert (own.finding, own.counts.ratio, own.concordance.value) == ("miscalibrated", None, 0.5)
 
 
 def test_findings():
-    assert _finding(0.01, False, 10**5) == "slightly_off"
-    assert _finding(0.5, True, 30) == "too_few_events"
+    assert finding(0.01, False, 10**5) == "slightly_off"
+    assert finding(0.5, True, 30) == "too_few_events"
 
 
-@pytest.mark.parametrize("given", [False, True])
-@pytest.mark.parametrize("method", TITLES)
-def test_a_subject_s_outcome_cannot_move_its_own_prediction(method, given):
-    frame, grid = FRAME[:60], np.array([5.0, 10, 20, 40])
-    curves = SurvivalCurves(grid, true_curves(RISK[:60]).survival_at(grid))
-    changed = frame.copy()
-    changed.loc[0, ["time", "event"]] = 0.01, not frame.loc[0, "event"]
-    tables = []
-    for cohort in map(as_cohort, (frame, changed)):
-        folds = make_folds(cohort, curves if given else None, np.random.default_rng(0))
-        tables.append(
-            pd.concat(subject_tables([predict(method, f, cohort) for f in folds], cohort, curves, None), axis=1)
-        )
-    assert tables[0].iloc[0].equals(tables[1].iloc[0])
-    assert tables[0].iloc[1:].equals(tables[1].iloc[1:]) == (given and method == "uncalibrated")
+@pytest.mark.compiled
+@pytest.mark.parametrize("method", [*TITLES][1:])
+def test_a_recalibration_never_sees_the_fold_that_it_predicts(method):
+    exam = examined(FRAME[:60], true_curves(RISK[:60]))
+    own, times, outcomes = exam.fold == 0, np.array([10.0, 20.0]), exam.cohort.outcomes
+    changed = replace(exam.cohort, outcomes=replace(outcomes, event=outcomes.event ^ own))
+    before, after = (
+        CrossFit(exam.predictors[0], cohort, exam.fold % 2 * ~own + ~own, times).predict(method).survival(times)
+        for cohort in (exam.cohort, changed)
+    )
+    np.testing.assert_array_equal(before[own], after[own])
+    assert not np.array_equal(before[~own], after[~own])
 
 
 def censoring_of(frame):
-    return censoring_test(as_cohort(frame), np.arange(len(frame)))
+    return examined(frame).censoring_test
 
 
 def test_censoring_by_a_covariate_is_caught_and_named():
     frame = simulate(1000, by_age=0.5)[0]
     assert censoring_of(frame).columns == ["age"]
     assert censoring_of(frame.assign(months=12 * frame["age"])).depends
+    assert censoring_of(simulate(1000, at_both_ends=0.4)[0]).columns == ["age"]
+    noise = np.random.default_rng(0).random((45, 1000))
+    assert censoring_of(frame.assign(**{f"x{at}": x for at, x in enumerate(noise)})).columns == ["age"]
 
 
+@pytest.mark.compiled
 @pytest.mark.parametrize("step", [None, 12])
 def test_independent_censoring_raises_few_false_alarms(step):
     assert sum(censoring_of(simulate(300, seed, step=step)[0]).depends for seed in range(20)) <= 4
@@ -129,35 +200,16 @@ def test_censoring_that_cannot_be_tested():
     assert censoring_of(FRAME[["time", "event"]]).p_value is None
 
 
-def advise(*, coverage=0.9, brier=0.2, finding="consistent", others="consistent", rows=500):
-    """CSD-iPOT is the closest on the twin, and the keywords say how it does otherwise."""
-
-    def twin(method, error, coverage):
-        error, coverage = Measured(mean=error, error=0.001), Measured(mean=coverage, error=0.001)
-        return TwinScore(method=method, errors={RIGHT_MODEL: error}, coverage={RIGHT_MODEL: coverage}, mean_error=error)
-
-    def held_out(method, brier, finding):
-        return HeldOut.model_construct(method=method, brier=[brier] * 10, finding=finding)
-
-    scores = [twin("csd_ipot", 0.01, coverage), twin("mondrian_cps", 0.05, 0.9), twin("uncalibrated", 0.051, 0.9)]
-    seen = [held_out("csd_ipot", brier, finding), *(held_out(score.method, 0.2, others) for score in scores[1:])]
-    return recommend(scores, seen, CensoringTest(p_value=None, columns=[]), rows)
-
-
-@pytest.mark.parametrize(
-    ("fault", "reason"),
-    [({"coverage": 0.8}, "covers less"), ({"brier": 0.22}, "Brier"), ({"finding": "miscalibrated"}, "miscalibrated")],
-)
-def test_evidence_against_the_twin_s_favourite_counts(fault, reason):
-    advice = advise(**fault)
-    assert advice.method == "mondrian_cps"
-    assert reason in advice.reasons[1]
-    assert any("does as well" in sentence for sentence in advice.reasons)
-
-
-def test_otherwise_the_twin_decides():
-    assert advise(brier=0.201).method == "csd_ipot"
-    advice = advise(finding="miscalibrated", others="miscalibrated", rows=9000)
-    assert advice.method == "csd_ipot"
-    assert "a better model" in advice.reasons[-1]
-    assert any("9,000" in limit for limit in advice.limits)
+@pytest.mark.compiled
+def test_the_brier_score_prefers_the_truth_where_censoring_follows_the_risk():
+    rng = np.random.default_rng(0)
+    frail = rng.random(20_000) < 0.5
+    rate = np.where(frail, 0.15, 0.03)
+    time, end = rng.exponential(1 / rate), rng.exponential(np.where(frail, 3, 100))
+    frame = pd.DataFrame({"frail": frail, "time": np.minimum(time, end), "event": time <= end})
+    true, high = (SurvivalCurves([5], np.exp(-5 * rate * factor**frail)[:, None]) for factor in (1.0, 1.3))
+    plain = [metrics.brier_score(frame["time"], frame["event"], curves, [5])[0] for curves in (true, high)]
+    weighted = [judged(frame, curves).brier[0] for curves in (true, high)]
+    assert plain[1] < plain[0]
+    assert weighted[0] < weighted[1]
+    assert weighted[0] == pytest.approx(np.mean(true.survival * (1 - true.survival)), abs=0.005)

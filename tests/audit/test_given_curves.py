@@ -3,13 +3,21 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, SurvivalCurves
+from cpsval.audit.reading.cohort import open_data, read_cohort
 from cpsval.audit.reading.given_curves import read_curves
-from simulations.audit_rates.cohorts import as_cohort, simulate, true_curves
+from simulations.audit_rates.cohorts import simulate, true_curves
 
 FRAME, RISK = simulate(60)
 IDS, GRID = [f"{row:03}" for row in range(60)], [2.5, 10, 1500]
 SURVIVAL = true_curves(RISK).survival_at(GRID).round(4)
 AT_30 = true_curves(RISK).survival_at([30])[:, 0]
+
+
+def as_cohort(frame):
+    """In the order of the frame."""
+    return read_cohort(open_data(frame, None, None, None, None))
+
+
 COHORT = as_cohort(FRAME.assign(id=IDS))
 CURVES = pd.DataFrame(SURVIVAL, columns=["2.5", "10", "1500"]).assign(id=IDS)
 

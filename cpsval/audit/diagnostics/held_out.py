@@ -1,120 +1,152 @@
-"""Judging one method's predictions on the rows that they were not fitted to."""
+"""Judging predictions at the times that they were made for, on rows that they were not fitted to."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import bdtr
+from scipy.special import bdtr, chdtrc
 
 from cpsval import metrics
-from cpsval.audit.crossfit import Prediction, mean_survival
-from cpsval.audit.diagnostics.scores import Scores
-from cpsval.audit.diagnostics.subgroups import worst_subgroup
-from cpsval.audit.reading.cohort import Cohort
+from cpsval.audit.cox_model import standardised
+from cpsval.audit.crossfit import Predicted
+from cpsval.audit.diagnostics.landmark import Landmark
+from cpsval.audit.diagnostics.residuals import Residuals, Steps
+from cpsval.audit.diagnostics.subgroups import Subgroups
 from cpsval.audit.reading.covariates import Covariate
-from cpsval.audit.results import LEVEL, Counts, Estimate, Finding, HeldOut
+from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Estimate, Finding, HeldOut, OverTime
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import UndefinedError
-from cpsval.core.seeds import generator
-from cpsval.kernels.types import Bools, Floats
+from cpsval.kernels.types import Floats
+from cpsval.metrics.estimate import by_group
+from cpsval.metrics.pairs import Pairs
 
-# A gap in survival probability that is too small to matter, however clearly a large cohort shows it.
-TOLERANCE = 0.02
+# Where events are rare every probability is near 0, so their rate must be close too.
 _EVENTS_TOLERANCE = 0.1
 # With fewer, even a hazard that is a quarter off often goes unnoticed.
 ENOUGH_EVENTS = 100
-_EVENTS_PER_CELL = 10
-_SLAB_ROWS, _SLAB_DIRECTIONS = 20_000, 100
-_RESAMPLED_ROWS, _RESAMPLES = 2_000, 100
+_EVENTS_PER_COLUMN, _MOST_COLUMNS = 10, 50
+Z = 1.959964  # of a 95% interval
 
 
-def judge(method: str, predictions: list[Prediction], cohort: Cohort, seed: int, *, refitted: bool) -> HeldOut:
-    """Every method gets the same random numbers. `refitted` says that each fold has a fit of its own."""
-    time, event = cohort.outcomes.time, cohort.outcomes.event
-    horizons = _horizons(time, event, min(prediction.end for prediction in predictions))
-    risk, bound, brier = np.empty(len(time)), np.empty(len(time)), []
-    for prediction in predictions:
-        rows, own = prediction.rows, 1.0 - mean_survival(prediction.curves, horizons)
-        # Fits differ between folds in a way that runs against each fold's outcomes, so only ranks within one count.
-        risk[rows] = (pd.Series(own).rank().to_numpy() - 0.5) / len(rows) if refitted else own
-        bound[rows] = prediction.lower_bound()
-        brier.append(metrics.brier_score(time[rows], event[rows], prediction.curves, horizons, (time, event)).mean())
-    scores = Scores.of(predictions, time, event, generator(seed, "ties"))
-    percentile = Covariate("percentile of predicted risk", np.ceil(100 * pd.Series(risk).rank(pct=True).to_numpy()))
-    subgroup = worst_subgroup([*cohort.covariates.used, percentile], scores, generator(seed, "subgroup"))
-    counts, curve, bracket = scores.counts(), scores.curve(), metrics.coverage_bracket(time, event, bound)
-    slab = _worst_slab(scores, cohort.covariates.X, generator(seed, "slab"))
-    tests = {
-        "total": counts.p_value,
-        **_marginal_tests(scores),
-        **({"slab": slab.p_value} if slab else {}),
-        **({"subgroup": subgroup.p_value} if subgroup else {}),
-        "bracket": float(bdtr(round(bracket.high * len(time)), len(time), CONFIDENCE)),
-    }
-    p_value = min(1.0, len(tests) * min(tests.values()))
-    large = _is_large(counts, max(curve.gap, CONFIDENCE - bracket.high, np.sqrt(slab.score) if slab else 0.0)) or (
-        subgroup is not None and _is_large(subgroup, subgroup.gap)
-    )
-    return HeldOut(
-        method=method,
-        finding=_finding(p_value, large, counts.observed),
-        p_value=p_value,
-        tests=tests,
-        counts=counts,
-        curve=curve,
-        subgroup=subgroup,
-        concordance=_concordance(time, event, risk, generator(seed, "concordance")),
-        bracket=bracket,
-        median_bound=float(np.median(bound)),
-        brier=brier,
-    )
+class _Test(NamedTuple):
+    p_value: float
+    size: float  # of the error that it sees, as a share of the predicted rate of events
 
 
-def _is_large(counts: Counts, gap: float) -> bool:
-    """Where events are rare every probability is near 1, so the number of events must be close too."""
-    return gap > TOLERANCE or abs(counts.observed - counts.expected) > _EVENTS_TOLERANCE * counts.expected
+class Judge:
+    """Judges one model and its recalibrations, at `times`. Gains are counted from the model itself."""
+
+    def __init__(self, model: Predicted, landmark: Landmark, times: Floats, horizon: float, *, whole: bool) -> None:
+        """`whole` says that the model's curves hold between `times` too."""
+        cohort = landmark.cohort
+        self._landmark, self._times, self._at_horizon = landmark, times, landmark.follow_up(horizon)
+        self._has_bounds = whole and not cohort.outcomes.extras and cohort.groups is None
+        self._steps = Steps.of(cohort.outcomes, landmark.start, times, landmark.censoring, whole=whole)
+        self._mass, self._observed, self._noise = np.empty((len(times), len(landmark.outcomes))), [], []
+        for mass, time in zip(self._mass, times, strict=True):
+            follow_up = landmark.follow_up(time)
+            mass[:], risk = follow_up.mass, follow_up.mean(follow_up.case)
+            self._observed.append(1.0 - risk.value)
+            self._noise.append(risk.standard_error(landmark.groups))
+        risks = landmark.risks(model, times)
+        self._loss = self._losses(risks)[0]
+        mean_risk = risks.mean(axis=1)
+        percentile = np.ceil(100 * np.searchsorted(np.sort(mean_risk), mean_risk, side="right") / len(mean_risk))
+        self._subgroups = Subgroups.of([*cohort.covariates.used, Covariate("percentile of predicted risk", percentile)])
+        # How far survival moves at most, for each unit by which the rate of events is off.
+        hazard = min(1.0, -np.log(max(self._observed[-1], 0.1)))
+        self._sensitivity = hazard * np.exp(-hazard)
+
+    def __call__(self, method: str, predicted: Predicted) -> HeldOut:
+        landmark = self._landmark
+        risks, residuals = (
+            landmark.risks(predicted, self._times),
+            self._steps.residuals(predicted, landmark.cohort.groups),
+        )
+        counts, subgroup = residuals.counts(), self._subgroups.worst(residuals, self._sensitivity)
+        tests = {"total": _Test(counts.p_value, _error(counts)), **self._score_tests(residuals, risks, counts)}
+        if subgroup:
+            tests["subgroup"] = _Test(subgroup.p_value, _error(subgroup))
+        bracket, median_bound = None, None
+        if self._has_bounds:
+            time, event = landmark.outcomes.time, landmark.outcomes.event
+            bound = np.minimum(predicted.gather(lambda rows, curves: curves.lower_bound(CONFIDENCE)), predicted.end)
+            bound = np.minimum(bound, time.max())
+            bracket, median_bound = metrics.coverage_bracket(time, event, bound), float(np.median(bound))
+            p_value = bdtr(round(bracket.high * len(time)), len(time), CONFIDENCE)
+            tests["bracket"] = _Test(p_value, (CONFIDENCE - bracket.high) / (1 - CONFIDENCE) / 2)
+        p_value = min(1.0, len(tests) * min(test.p_value for test in tests.values()))
+        least = min(_EVENTS_TOLERANCE, TOLERANCE / max(self._sensitivity, 1e-9))
+        faults = [name for name, test in tests.items() if len(tests) * test.p_value < LEVEL and test.size > least]
+        loss, brier = self._losses(risks)
+        return HeldOut(
+            method=method,
+            finding=finding(p_value, bool(faults), counts.observed),
+            p_value=p_value,
+            tests={name: test.p_value for name, test in tests.items()},
+            faults=faults,
+            counts=counts,
+            curve=self._over_time(risks[landmark.rows]),
+            subgroup=subgroup,
+            concordance=self._concordance(predicted),
+            bracket=bracket,
+            median_bound=median_bound,
+            brier=brier,
+            gain=self._gain(self._loss - loss),
+            added=predicted.added,
+        )
+
+    def _score_tests(self, residuals: Residuals, risks: Floats, counts: Counts) -> dict[str, _Test]:
+        X, mean_risk = self._landmark.cohort.covariates.X, risks.mean(axis=1).clip(1e-4, 1 - 1e-4)
+        found = {"slope": residuals.along(standardised(np.log(-np.log1p(-mean_risk))))}
+        if len(self._times) > 1:
+            found["event_count"] = residuals.over_time()
+        if 1 < X.shape[1] <= min(_MOST_COLUMNS, counts.observed / _EVENTS_PER_COLUMN):
+            found["covariates"] = residuals.along(X)
+        # What a χ² has beyond its degrees of freedom is the squared error, in units of the noise of the overall rate.
+        noise = np.sqrt(residuals.variance.sum()) / max(residuals.expected.sum(), 1e-9)
+        return {
+            name: _Test(chdtrc(freedom, statistic), noise * np.sqrt(max(statistic - freedom, 0.0)))
+            for name, (statistic, freedom) in found.items()
+            if freedom
+        }
+
+    def _losses(self, risks: Floats) -> tuple[Floats, list[float]]:
+        """Each row's part of the mean Brier score, and the score at each time."""
+        outcomes, brier = self._landmark.outcomes, []
+        by_row = np.zeros(len(outcomes))
+        for time, mass, risk in zip(self._times, self._mass, risks[self._landmark.rows].T, strict=True):
+            loss = mass * ((outcomes.event & (outcomes.time <= time)) - risk) ** 2
+            by_row += loss
+            brier.append(float(loss.sum()))
+        return by_row / len(brier), brier
+
+    def _gain(self, by_row: Floats) -> Estimate:
+        gain = by_row.sum()
+        reach = Z * np.linalg.norm(by_group(by_row - gain * self._mass.mean(axis=0), self._landmark.groups))
+        return Estimate(value=gain, low=gain - reach, high=gain + reach)
+
+    def _over_time(self, risks: Floats) -> OverTime:
+        """Late entry makes the rows a selected lot, so their predictions are weighted as their outcomes are."""
+        selected = self._landmark.outcomes.entry is not None
+        expected = np.einsum("ti,it->t", self._mass, risks) if selected else risks.mean(axis=0)
+        levels, times = (1.0 - expected).tolist(), self._times.tolist()
+        return OverTime(levels=levels, observed=self._observed, noise=self._noise, times=times)
+
+    def _concordance(self, predicted: Predicted) -> Estimate | None:
+        risk = self._landmark.risks(predicted, np.array([self._at_horizon.horizon]))[self._landmark.rows, 0]
+        with suppress(UndefinedError):
+            found = Pairs(self._at_horizon, risk).harrell()
+            reach = Z * found.standard_error(self._landmark.groups)
+            return Estimate(value=found.value, low=max(0.0, found.value - reach), high=min(1.0, found.value + reach))
+        return None
 
 
-def _finding(p_value: float, large: bool, events: int) -> Finding:
+def _error(counts: Counts) -> float:
+    return abs(counts.ratio.value - 1) if counts.ratio else np.inf
+
+
+def finding(p_value: float, large: bool, events: int) -> Finding:
     if p_value < LEVEL:
         return "miscalibrated" if large else "slightly_off"
     return "consistent" if events >= ENOUGH_EVENTS else "too_few_events"
-
-
-def _horizons(time: Floats, event: Bools, end: float) -> Floats:
-    """Deciles of the event times, short of the end of the curves and of follow-up."""
-    early = time[event & (time < time.max())]
-    within = early[early <= end] if early.min() <= end else np.array([end])
-    return np.unique(np.quantile(within, np.arange(1, 10) / 10, method="nearest"))
-
-
-def _marginal_tests(scores: Scores) -> dict[str, float]:
-    cells = int(np.clip(scores.hazard.sum() // _EVENTS_PER_CELL, 2, 10))
-    tests = {"d_calibration": metrics.d_calibration(*scores.as_outcomes, n_bins=cells).p_value}
-    with suppress(UndefinedError):
-        tests["event_count"] = metrics.event_count_test(*scores.as_outcomes, n_bins=cells).p_value
-    return tests
-
-
-def _worst_slab(scores: Scores, X: Floats, rng: np.random.Generator) -> metrics.SlabCalibration | None:
-    """Its p-value is a large-sample one, so it needs enough events."""
-    if not X.shape[1] or scores.event.sum() < ENOUGH_EVENTS:
-        return None
-    rows = rng.permutation(len(X))[:_SLAB_ROWS]
-    outcomes = scores.take(rows).as_outcomes
-    with suppress(UndefinedError):
-        return metrics.cal_ws(*outcomes, X[rows], n_directions=_SLAB_DIRECTIONS, random_state=rng)
-    return None
-
-
-def _concordance(time: Floats, event: Bools, risk: Floats, rng: np.random.Generator) -> Estimate | None:
-    """Harrell's C of all rows. Its error is bootstrapped on a sample with enough events, and scaled to the cohort."""
-    rows = rng.permutation(len(time))[: max(_RESAMPLED_ROWS, round(ENOUGH_EVENTS / event.mean()))]
-    try:
-        value = metrics.harrell_c(time, event, risk)
-        sample = time[rows], event[rows], risk[rows]
-        error = metrics.bootstrap(metrics.harrell_c, *sample, n_resamples=_RESAMPLES, random_state=rng).standard_error
-    except UndefinedError:
-        return None
-    reach = 1.96 * error * np.sqrt(len(rows) / len(time))
-    return Estimate(value=value, low=max(0.0, value - reach), high=min(1.0, value + reach))

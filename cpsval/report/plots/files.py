@@ -7,7 +7,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from cpsval.report.formats.escaping import printable
-from cpsval.report.plots.plot import MOST_SERIES, Plot
+from cpsval.report.plots.plot import BAR_SHARE, MOST_SERIES, Plot
 
 COLOURS = ("#0b6bb5", "#c75300", "#00875f", "#a8508a", "#8a7400", "#555555")
 MARKERS = "os^Dvx"
@@ -38,7 +38,7 @@ def figure_files(figure: Figure, stem: str) -> dict[str, bytes]:
 @matplotlib.rc_context(PAPER_STYLE)
 def plot_files(plot: Plot, stem: str) -> dict[str, bytes]:
     """`stem.svg` and `stem.pdf` of a plot, with their contents."""
-    figure = Figure((4.8, 3.6), layout="constrained")
+    figure = Figure((4.8, 4.6 if plot.tall else 3.6), layout="constrained")
     axes, keys = figure.subplots(), []
     for number, series in enumerate(plot.series):
         look = (number if series.look is None else series.look) % MOST_SERIES
@@ -55,6 +55,12 @@ def plot_files(plot: Plot, stem: str) -> dict[str, bytes]:
         axes.axhline(plot.reference, color="grey", linewidth=0.8)
     for limit in plot.limits:
         axes.axhline(limit, color="firebrick", linewidth=0.8, linestyle="--")
+    if plot.diagonal:
+        axes.axline((0, 0), slope=1, color="grey", linewidth=0.8, linestyle="--")
+    if plot.bars:
+        lows, highs, counts = zip(*plot.bars, strict=True)
+        heights, frame = [BAR_SHARE * count / max(counts) for count in counts], axes.get_xaxis_transform()
+        axes.fill_between([*lows, highs[-1]], [*heights, 0], step="post", color="0.8", transform=frame, zorder=0)
     for mark in plot.marks:
         axes.plot(*mark, "o", color="black", fillstyle="none")
     for axis, spec in ((axes.xaxis, plot.x), (axes.yaxis, plot.y)):

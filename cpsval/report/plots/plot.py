@@ -6,6 +6,7 @@ from typing import Literal
 
 # Beyond this many series in a plot, their looks repeat.
 MOST_SERIES = 6
+BAR_SHARE = 0.14  # of a plot's height, for its highest bar
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,6 @@ class Plot:
     reference: float | None = None  # a solid horizontal line
     limits: Sequence[float] = ()  # dashed horizontal lines
     marks: Sequence[tuple[float, float]] = ()  # points to ring
+    diagonal: bool = False  # a dashed line on which y equals x, for axes with the same ticks
+    bars: Sequence[tuple[float, float, float]] = ()  # a histogram along the x axis: each bar's edges and count
+    tall: bool = False

@@ -8,12 +8,12 @@ from math import ceil, floor, log10
 from markupsafe import Markup, escape
 
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.report.plots.plot import MOST_SERIES, Axis, Plot, Series
+from cpsval.report.plots.plot import BAR_SHARE, MOST_SERIES, Axis, Plot, Series
 from cpsval.study.numbers import brief
 from cpsval.study.results import Spread
 
 # Twice the size on screen, so that whole numbers are precise enough.
-_WIDTH, _HEIGHT = 680, 400
+_WIDTH, _HEIGHT, _TALLER = 680, 400, 180
 _LEFT, _RIGHT, _TOP, _BOTTOM = 92, 650, 44, 330
 _INSET, _DODGE, _MOST_X_LABELS = 22, 9, 7
 # Outlines relative to a point: circle, square, triangle, diamond, inverted triangle, cross.
@@ -60,12 +60,15 @@ def draw(plot: Plot) -> Markup:
     heights = [value for series in plot.series for values in (series.y, series.low, series.high) for value in values]
     inset = _INSET if any(series.style == "points" for series in plot.series) else 0
     x = _Scale.of(plot.x, [value for series in plot.series for value in series.x], _LEFT + inset, _RIGHT - inset)
-    y = _Scale.of(plot.y, heights + rules, _BOTTOM, _TOP)
+    taller = _TALLER * plot.tall
+    y = _Scale.of(plot.y, heights + rules, _BOTTOM + taller, _TOP)
     parts = [
-        f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{escape(plot.title)}">',
+        f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT + taller}" role="img" aria-label="{escape(plot.title)}">',
         *_axes(plot, x, y),
         _path("reference", _across([] if plot.reference is None else [y(plot.reference)])),
         _path("limit", _across(map(y, plot.limits))),
+        _path("bars", _bars(plot, x, y)),
+        _path("diagonal", _through([(x(end), y(end)) for end in (x.low, x.high)]) if plot.diagonal else ""),
     ]
     looks = [
         (number if series.look is None else series.look) % MOST_SERIES for number, series in enumerate(plot.series)
@@ -90,13 +93,18 @@ def draw_spread(spread: Spread, lowest: float) -> Markup:
 
 def _axes(plot: Plot, x: _Scale, y: _Scale) -> Iterator[str]:
     x_ticks = x.ticks[:: ceil(len(x.ticks) / _MOST_X_LABELS)]
-    notches = "".join(f"M{x(position)} {_BOTTOM}v8" for position, _ in x_ticks)
+    notches = "".join(f"M{x(position)} {y.start}v8" for position, _ in x_ticks)
     yield _path("grid", _across(y(position) for position, _ in y.ticks) + notches)
     yield f'<text y="22">{escape(plot.y.label)}</text><text class="y">'
     yield from (f'<tspan x="{_LEFT - 10}" y="{y(at) + 7}">{escape(label)}</tspan>' for at, label in y.ticks)
-    yield f'</text><text class="x" y="{_BOTTOM + 30}">'
+    yield f'</text><text class="x" y="{y.start + 30}">'
     yield from (f'<tspan x="{x(at)}">{escape(label)}</tspan>' for at, label in x_ticks)
-    yield f'<tspan x="{(_LEFT + _RIGHT) // 2}" y="{_HEIGHT - 8}">{escape(plot.x.label)}</tspan></text>'
+    yield f'<tspan x="{(_LEFT + _RIGHT) // 2}" y="{y.start + 62}">{escape(plot.x.label)}</tspan></text>'
+
+
+def _bars(plot: Plot, x: _Scale, y: _Scale) -> str:
+    unit = BAR_SHARE * (y.start - y.end) / max((count for *_, count in plot.bars), default=1)
+    return "".join(f"M{x(low)} {y.start}v-{ceil(unit * count)}H{x(high)}V{y.start}" for low, high, count in plot.bars)
 
 
 def _series(series: Series, look: int, shift: int, x: _Scale, y: _Scale) -> Iterator[str]:

@@ -1,0 +1,51 @@
+"""What all of an audit's judgements share: the models, the folds, the times, and the model of censoring."""
+
+import numpy as np
+
+from cpsval.audit.crossfit import Predicted
+from cpsval.audit.diagnostics.censoring import model_censoring
+from cpsval.audit.diagnostics.held_out import Judge
+from cpsval.audit.diagnostics.landmark import Landmark
+from cpsval.audit.folds import deal
+from cpsval.audit.predictors import Predictor, predictors_of
+from cpsval.audit.reading.cohort import Cohort
+from cpsval.audit.results import AS_GIVEN, HeldOut
+from cpsval.audit.times import choose_horizon, judged_times, start_time
+from cpsval.core.errors import InputError
+from cpsval.kernels.types import Floats
+
+
+class Examination:
+    def __init__(self, cohort: Cohort) -> None:
+        self.cohort, self.fold = cohort, deal(cohort)
+        self.predictors = predictors_of(cohort, self.fold)
+        first, few = self.predictors[0], [one.predicted for one in self.predictors if one.predicted is not None]
+        self._start = start_time(cohort.outcomes, min(few, key=len, default=None))
+        self.horizon = cohort.horizon or choose_horizon(cohort.outcomes, first.predicted, self.times(first))
+        _check_horizon(self.horizon, first, self._start)
+        # The default model is a mix of the covariates, and so adds nothing to them.
+        given = [one for one in self.predictors if one.kind != "cox"]
+        predictions = {f"the predictions ({one.name})": one.log_hazard(self.horizon) for one in given}
+        self.censoring_test, censoring = model_censoring(cohort, predictions)
+        self.landmark = Landmark(cohort, self._start, censoring)
+
+    def times(self, model: Predictor) -> Floats:
+        return judged_times(self.cohort.outcomes, model.predicted, self._start, model.curves.follow_up)
+
+    def judge(self, model: Predictor) -> Judge:
+        curves, whole = Predicted.whole(model.curves), model.predicted is None
+        return Judge(curves, self.landmark, self.times(model), self.horizon, whole=whole)
+
+    def test(self, model: Predictor) -> HeldOut:
+        """The model's predictions as they are."""
+        return self.judge(model)(AS_GIVEN, Predicted.whole(model.curves))
+
+
+def _check_horizon(horizon: float, model: Predictor, start: float) -> None:
+    if model.predicted is not None and horizon not in model.predicted:
+        times = ", ".join(f"{time:.15g}" for time in model.predicted[np.argsort(abs(model.predicted - horizon))[:5]])
+        raise InputError(f"The curves predict nothing at the horizon {horizon:g}. Give one of their times: {times}.")
+    if horizon > model.curves.follow_up:
+        raise InputError(f"The horizon {horizon:g} is past the curves, which end at {model.curves.follow_up:g}.")
+    if start and horizon <= start:
+        raise InputError(f"Too few rows have entered before the horizon {horizon:g}. Give one later than {start:g}.")

@@ -1,0 +1,195 @@
+"""An audit's results in plain words, for the terminal and the report alike."""
+
+from typing import Any
+
+from cpsval.audit.results import AS_GIVEN, FINDINGS, LEVEL, TITLES, AuditResults, Estimate, HeldOut, Model
+from cpsval.metrics import MEASURE_TITLES
+from cpsval.study.numbers import brief, counted, fixed
+
+_FAULTS = {
+    "slope": "the error differs between low and high risks",
+    "event_count": "the error changes over time",
+    "covariates": "the error depends on the covariates",
+    "bracket": "too many events come before their 90% lower bound",
+}
+_KINDS = {
+    "curves": "the curves in {source}",
+    "cox": "a cross-fitted Cox model",
+    "risk": "the risks in the column '{name}'",
+    "score": "the score in the column '{name}'",
+}
+_IMPLAUSIBLE_CONCORDANCE = 0.95
+
+
+def summary_lines(results: AuditResults) -> list[str]:
+    data = results.data
+    lines = [scope(results), *(f"- {note}" for note in data.notes)]
+    lines += [f"- Left out {column.name!r}: {column.treatment}." for column in data.columns if not column.used]
+    lines += [f"{headline(results)}.", *(f"- {label}: {text}" for label, text in findings(results))]
+    for model in results.models:
+        lines.append(f"Measures {when(results)}, with 95% intervals ({model.name}):")
+        for name, found in model.measures.items():
+            difference = model.differences.get(name)
+            paired = f"; minus {results.models[0].name}: {estimate(difference)}" if difference else ""
+            lines.append(f"  {MEASURE_TITLES[name]:<20}{estimate(found)}{paired}")
+    return [*lines, f"Recommended: {advice(results)}.", *(f"- {reason}" for reason in results.recommendation.reasons)]
+
+
+def measure_rows(results: AuditResults) -> list[dict[str, Any]]:
+    """`minus` names the model that a paired difference is from."""
+    return [
+        {"model": model.name, "minus": minus, "measure": name, "estimate": own.value, "low": own.low, "high": own.high}
+        for model in results.models
+        for minus, measures in (("", model.measures), (results.models[0].name, model.differences))
+        for name, own in measures.items()
+    ]
+
+
+def scope(results: AuditResults) -> str:
+    data = results.data
+    roles = {"time": data.time, "event": data.event, "entry": data.entry, "group": data.group}
+    parts = [counted(data.rows, "row"), counted(data.events, "event")]
+    if data.competing:
+        parts.append(counted(data.competing, "competing event"))
+    used = counted(sum(column.used for column in data.columns), "covariate")
+    columns = "; ".join(f"{role}: {name}" for role, name in roles.items() if name)
+    # Format 1 lists no models.
+    models = [(model.kind, model.name) for model in results.models] or [("curves" if data.curves else "cox", "")]
+    audited = "; ".join(_KINDS[kind].format(name=name, source=data.curves) for kind, name in models)
+    return f"{', '.join(parts)} and {used} from {data.source} ({columns}). Audited: {audited}."
+
+
+def when(results: AuditResults) -> str:
+    """The unit of time is unknown, so its column's name has to tell it."""
+    horizon, column = results.horizon, results.data.time
+    assert horizon is not None
+    if column.lower() in ("days", "weeks", "months", "years", "hours"):
+        return f"by {brief(horizon.time)} {column.lower()[: -1 if horizon.time == 1 else None]}"
+    return f"by time {brief(horizon.time)}"
+
+
+def headline(results: AuditResults) -> str:
+    if results.is_of_score:
+        return "A score ranks subjects, but has no calibration to test"
+    own = results.audited
+    finding = FINDINGS[own.finding]
+    if own.faults and set(own.faults) <= {"subgroup", "covariates"}:
+        finding += " for some kinds of subject, though not overall"
+    named = f"{results.models[0].name}: " if len(results.models) > 1 else ""
+    return f"{named}{finding} ({p_value(own.p_value)})"
+
+
+def advice(results: AuditResults) -> str:
+    method = results.recommendation.method
+    if results.is_of_score:
+        return "Turn the score into risks by a Cox model" + ("" if method == AS_GIVEN else f", then {TITLES[method]}")
+    return "Leave the predictions as they are" if method == AS_GIVEN else TITLES[method]
+
+
+def findings(results: AuditResults) -> list[tuple[str, str]]:
+    """A label and its sentences, for each thing that a reader asks first."""
+    own, found = results.audited, []
+    first = results.models[0] if results.models else None
+    if not results.is_of_score:
+        found.append(("Calibration", " ".join([_calibration(results, first), *_faults(own)])))
+    found.append(("Discrimination", _discrimination(first.measures.get("harrell_c") if first else own.concordance)))
+    if first and first.decision and results.horizon:
+        found.append(("Decisions", _decisions(first, results.horizon.treat_all)))
+    if not results.is_of_score:
+        found.append(("Subgroups", _subgroup(own)))
+    found += [(f"Compared with {model.name}", _comparison(results, model)) for model in results.models[1:]]
+    return [*found, ("Censoring", _censoring(results))]
+
+
+def _calibration(results: AuditResults, first: Model | None) -> str:
+    if first is None or results.horizon is None:
+        counts = results.audited.counts
+        return f"{counted(counts.observed, 'event')} where {fixed(counts.expected, 1)} were predicted."
+    given = f", among those event-free at {results.horizon.start:.3g}," if results.horizon.start else ""
+    return (
+        f"The risk {when(results)}{given} was {share(results.horizon.observed.value)}, "
+        f"where {share(first.expected or 0.0)} was predicted."
+    )
+
+
+def _faults(own: HeldOut) -> list[str]:
+    ratio, faults = own.counts.ratio, [_FAULTS[name] for name in own.faults if name in _FAULTS]
+    if "total" in own.faults:
+        faults.insert(0, f"the predicted risks are too {'high' if ratio and ratio.value < 1 else 'low'} overall")
+    return [f"The tests show that {'; '.join(faults)}."] if faults else []
+
+
+def _discrimination(concordance: Estimate | None) -> str:
+    if concordance is None:
+        return "Harrell's C is undefined."
+    text = (
+        f"In {concordance.value:.0%} of pairs, the subject with the earlier event was ranked as the higher risk. "
+        f"That is Harrell's C, {estimate(concordance)}."
+    )
+    if concordance.value > _IMPLAUSIBLE_CONCORDANCE:
+        text += " That is rare without a leak: check that every column was known at the start."
+    return text
+
+
+def _decisions(model: Model, treat_all: list[float]) -> str:
+    assert model.decision is not None
+    longest: list[float] = []
+    run: list[float] = []
+    for threshold, benefit, everyone in zip(model.decision.x, model.decision.y, treat_all, strict=True):
+        run = [*run, threshold] if benefit > max(everyone, 0.0) + 1e-5 * threshold else []
+        longest = max(longest, run, key=len)
+    if len(longest) < 3:
+        return "Over no range of thresholds do these risks beat both treating everyone and treating nobody."
+    return (
+        f"At thresholds of risk from {100 * longest[0]:.3g}% to {100 * longest[-1]:.3g}%, treating by these risks has "
+        "a higher estimated net benefit than treating everyone or nobody."
+    )
+
+
+def _subgroup(own: HeldOut) -> str:
+    if (worst := own.subgroup) is None:
+        return "The rows are too few, or too alike, to compare subgroups."
+    if worst.p_value * len(own.tests) >= LEVEL:
+        return f"None stands out clearly. The furthest off is {worst.description} ({p_value(worst.p_value)})."
+    where = f"Where {worst.description} ({counted(worst.rows, 'row')})"
+    if worst.ratio is None:
+        return f"{where}, no event was predicted ({p_value(worst.p_value)})."
+    rest = "" if worst.elsewhere is None else f", against {worst.elsewhere:.2f} elsewhere"
+    return f"{where}, events came at {worst.ratio.value:.2f} times the predicted rate{rest} ({p_value(worst.p_value)})."
+
+
+def _comparison(results: AuditResults, model: Model) -> str:
+    sentences = [f"For {model.name}: {FINDINGS[model.tested.finding].lower()}."] if model.tested else []
+    for name, sign in (("auc", 1), ("brier", -1)):
+        if difference := model.differences.get(name):
+            clear = difference.low > 0 or difference.high < 0
+            verdict = ("better" if sign * difference.value > 0 else "worse") if clear else "not clearly different"
+            sentences.append(f"Its {MEASURE_TITLES[name]} is {verdict}: a difference of {estimate(difference)}.")
+    return " ".join(sentences)
+
+
+def _censoring(results: AuditResults) -> str:
+    test = results.censoring
+    if test.p_value is None:
+        return "Not tested, as that needs covariates, and ten rows censored before the end of follow-up."
+    if not test.depends:
+        return f"No sign that it depends on the covariates ({p_value(test.p_value)})."
+    named = f", most clearly on {', '.join(test.columns[:5])}" if test.columns else ""
+    weighted = " A model of censoring therefore weighs the observed risks and the scores." if test.weighted else ""
+    return f"It depends on the covariates ({p_value(test.p_value)}){named}.{weighted}"
+
+
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
+
+
+def share(value: float) -> str:
+    return f"{value:.{1 if value >= 0.01 else 2}%}"
+
+
+def estimate(found: Estimate | None, decimals: int = 3) -> str:
+    """With more decimals, if the interval would otherwise show no width."""
+    if found is None:
+        return "undefined"
+    decimals += sum(0 < found.high - found.low < 2 * 10.0 ** -(decimals + more) for more in range(3))
+    return f"{fixed(found.value, decimals)} ({fixed(found.low, decimals)} to {fixed(found.high, decimals)})"

@@ -1,0 +1,94 @@
+"""The figures of an audit."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from cpsval.audit.results import AS_GIVEN, TITLES, AuditResults, Curve, HeldOut, Histogram, Model
+from cpsval.audit.sentences import when
+from cpsval.report.plots.plot import Axis, Plot, Series
+from cpsval.report.plots.svg import round_ticks
+from cpsval.study.numbers import brief
+
+
+def audit_plots(results: AuditResults) -> dict[str, Plot]:
+    """By the stem of each one's file."""
+    risks = [(look, model) for look, model in enumerate(results.models) if model.kind != "score"]
+    plots = {"calibration": _calibration(risks, results)} if risks else {}
+    for look, model in enumerate(results.models):
+        if model.kind == "score" and model.calibration:
+            plots[f"score-{look + 1}"] = _score(model, model.calibration, look, results)
+    if risks and results.horizon:
+        plots["decision-curve"] = _decisions(risks, results.horizon.treat_all)
+    if len(results.audited.curve.levels) > 1 and not results.is_of_score:
+        plots["over-time"] = _over_time([own for own in results.held_out if own.method in (AS_GIVEN, results.written)])
+    return plots
+
+
+def _calibration(models: list[tuple[int, Model]], results: AuditResults) -> Plot:
+    """A model that predicts the same for everyone is one point."""
+    assert results.horizon is not None
+    seen, series = results.horizon.observed, []
+    for look, model in models:
+        label = model.name * (len(results.models) > 1)
+        point = Series([model.expected or 0.0], [seen.value], [seen.low], [seen.high], label, "points", look)
+        series.append(_line(model.calibration, label, look) if model.calibration else point)
+    spread = models[0][1].spread
+    ticks = _percent_ticks(max(min(1.0, spread.edges[-1]), *(value for one in series for value in (*one.x, *one.high))))
+    axes = Axis(f"Predicted risk {when(results)}", ticks), Axis("Observed risk", ticks)
+    return Plot("Calibration", *axes, series, diagonal=True, bars=_bars(spread), tall=True)
+
+
+def _score(model: Model, curve: Curve, look: int, results: AuditResults) -> Plot:
+    axes = Axis(model.name), Axis(f"Observed risk {when(results)}", _percent_ticks(max(curve.high)))
+    return Plot(
+        f"Risk at each value of {model.name}", *axes, [_line(curve, "", look)], bars=_bars(model.spread), tall=True
+    )
+
+
+def _decisions(models: list[tuple[int, Model]], treat_all: list[float]) -> Plot:
+    """Up to the highest risks, and down to a little below treating nobody."""
+    curves = [(look, model.name, model.decision) for look, model in models if model.decision]
+    thresholds = curves[0][2].x
+    highest = max(model.spread.edges[-1] for _, model in models)
+    shown = max(5, sum(threshold <= highest for threshold in thresholds) + 1)
+    top = max(1e-9, *(value for *_, curve in curves for value in curve.high))
+    floor = -0.2 * top
+
+    def cut(values: Sequence[float]) -> list[float]:
+        return [max(value, floor) for value in values[:shown]]
+
+    series = [
+        Series(curve.x[:shown], cut(curve.y), cut(curve.low), cut(curve.high), f"Treat by {name}", look=look)
+        for look, name, curve in curves
+    ]
+    everyone = [value for value in treat_all[:shown] if value >= floor]
+    series.append(Series(thresholds[: len(everyone)], everyone, label="Treat everyone", look=5))
+    x = Axis("Threshold of risk above which to treat", _percent_ticks(thresholds[:shown][-1]))
+    heights = [(tick, brief(tick)) for tick in round_ticks(floor, top) if tick >= floor]
+    return Plot("Decision curve", x, Axis("Net benefit", heights), series, reference=0.0, tall=True)
+
+
+def _over_time(shown: list[HeldOut]) -> Plot:
+    series = []
+    for look, own in enumerate(shown):
+        curve = own.curve
+        gaps = [level - seen for seen, level in zip(curve.observed, curve.levels, strict=True)]
+        low, high = ([gap + z * noise for gap, noise in zip(gaps, curve.noise, strict=True)] for z in (-1.96, 1.96))
+        x = curve.times or curve.levels
+        series.append(Series(x, gaps, low, high, TITLES[own.method], "points" if curve.times else "line", look))
+    x_axis = Axis("Time" if shown[0].curve.times else "Predicted survival")
+    return Plot(
+        "Calibration over time", x_axis, Axis("Observed minus predicted risk"), series, reference=0.0, tall=True
+    )
+
+
+def _line(curve: Curve, label: str, look: int) -> Series:
+    return Series(curve.x, curve.y, curve.low, curve.high, label, look=look)
+
+
+def _bars(spread: Histogram) -> list[tuple[float, float, float]]:
+    return [(*edges, count) for edges, count in zip(pairwise(spread.edges), spread.counts, strict=True)]
+
+
+def _percent_ticks(highest: float) -> list[tuple[float, str]]:
+    return [(tick, f"{100 * tick:.6g}%") for tick in round_ticks(0.0, highest or 1.0)]
