@@ -7,12 +7,11 @@ from typing import Any
 import click
 import numpy as np
 from joblib import Parallel, delayed
-from scipy.stats import binomtest
 
 from cpsval.methods.mondrian_plugin import MondrianMethod
 from cpsval.study import load_study, run_study
 from cpsval.study.results import Check
-from simulations.reporting import out_option, progress, table, write
+from simulations.reporting import out_option, progress, share, table, write
 
 LOOSE_BUDGET = 0.05
 TOLERANCE = 0.005
@@ -59,14 +58,9 @@ def one_seed(seed: int) -> dict[str, list[Check]]:
     }
 
 
-def _share(outcomes: list[bool]) -> str:
-    interval = binomtest(sum(outcomes), len(outcomes)).proportion_ci()
-    return f"{sum(outcomes)} of {len(outcomes)} ({interval.low:.1%} to {interval.high:.1%})"
-
-
 def report(runs: list[dict[str, list[Check]]]) -> str:
     def any_is(kind: str, verdict: str) -> str:
-        return _share([any(check.verdict == verdict for check in run[kind]) for run in runs])
+        return share([any(check.verdict == verdict for check in run[kind]) for run in runs])
 
     planted = defaultdict(list)
     for check in (check for run in runs for check in run["planted"]):
@@ -78,7 +72,7 @@ def report(runs: list[dict[str, list[Check]]]) -> str:
     power = [
         [
             excess,
-            *(_share([check.verdict == verdict for check in checks]) for verdict in ("violated", "holds")),
+            *(share([check.verdict == verdict for check in checks]) for verdict in ("violated", "holds")),
             f"{np.median([check.replicates for check in checks]):,.0f}",
         ]
         for excess, checks in planted.items()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 from rich.progress import track
+from scipy.stats import binomtest
 
 Item = TypeVar("Item")
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -28,6 +29,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 
 def plus_minus(mean: float, error: float, decimals: int, sign: str = "") -> str:
     return f"{mean:{sign}.{decimals}f} ± {error:.{decimals}f}"
+
+
+def share(outcomes: list[bool]) -> str:
+    """With an exact 95% binomial interval."""
+    interval = binomtest(sum(outcomes), len(outcomes)).proportion_ci()
+    return f"{sum(outcomes)} of {len(outcomes)} ({interval.low:.1%} to {interval.high:.1%})"
 
 
 def write(path: Path, text: str) -> None:

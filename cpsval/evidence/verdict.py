@@ -12,6 +12,7 @@ from cpsval.kernels.types import Floats
 # A group is judged if at least this share of replicates has it. The interval covers every group, so choosing by the
 # data costs no validity.
 _RAREST_GROUP = 0.1
+_SMALLEST_PROVABLE = 0.01  # a relative excess that takes about 2,000 replicates, even without noise
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,11 @@ class Judgement:
         """
         variance = (self._count * self._variance + weight * variance_guess) / (self._count - 1 + weight)
         variance = np.minimum(variance, widest * variance_guess)
-        return float(((self._excess - self.standard.allowed) * np.sqrt(self._count / variance)).max())
+        beyond = self._excess - self.standard.allowed
+        # Rates may stay near 0 for long and then leap, so a tiny gap proves nothing however steady it looks.
+        room = np.where(self.error > 0, self.standard.levels, 1 - self.standard.levels)
+        beyond = np.where(beyond < _SMALLEST_PROVABLE * room, np.minimum(beyond, 0.0), beyond)
+        return float((beyond * np.sqrt(self._count / variance)).max())
 
     @property
     def verdict(self) -> Literal["holds", "violated", "inconclusive"]:
