@@ -34,7 +34,7 @@ def test_validate_writes_every_file_and_report_writes_them_again(cpsval, tmp_pat
     assert "3 met, 0 failed" in done.stdout
     assert "3 of 3 checks settled" in done.stderr
     assert "\x1b" not in done.stderr
-    assert json.loads((tmp_path / "out" / "results.json").read_text())["seed"] == 3
+    assert json.loads((tmp_path / "out" / "results.json").read_text(encoding="utf-8"))["seed"] == 3
     written = {name: (tmp_path / "out" / name).read_bytes() for name in REPORT_NAMES}
     (tmp_path / "out" / "report.html").unlink()
     assert cpsval("report out").exit_code == 0
@@ -101,7 +101,7 @@ def test_the_files_from_init_work_as_they_are(cpsval):
 @pytest.mark.compiled
 def test_quick_has_claims_that_hold_and_controls_that_are_caught(cpsval, tmp_path):
     assert cpsval("validate quick --jobs 1").exit_code == 0
-    checks = json.loads((tmp_path / "cpsval-report" / "results.json").read_text())["checks"]
+    checks = json.loads((tmp_path / "cpsval-report" / "results.json").read_text(encoding="utf-8"))["checks"]
     assert {check["verdict"] for check in checks} == {"holds", "violated"}
 
 

@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 import cpsval
 
@@ -40,6 +41,7 @@ def test_a_cached_caller_sees_an_edit_to_its_callee(tmp_path):
     assert run(code, tmp_path) == ["2", "0"]
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_kernels_work_after_fork(tmp_path):
     code = """
 import multiprocessing, cpsval

@@ -17,5 +17,5 @@ def test_the_planted_excess_is_what_it_says_at_one_level_only():
 @pytest.mark.compiled
 def test_a_slice_of_the_study_catches_the_larger_excesses(tmp_path):
     CliRunner().invoke(error_rates.main, ["--seeds", "2", "--jobs", "1", "--out", tmp_path], catch_exceptions=False)
-    text = (tmp_path / "error-rates.md").read_text()
+    text = (tmp_path / "error-rates.md").read_text(encoding="utf-8")
     assert all(f"| {excess} | 2 of 2" in text for excess in (0.01, 0.02, 0.05))

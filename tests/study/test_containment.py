@@ -14,7 +14,7 @@ from cpsval import InputError
 from cpsval.checks.harness import whereabouts
 from cpsval.cli import main
 from cpsval.study import load_results, run_study
-from cpsval.study.run import worker
+from cpsval.study.run import cluster, worker
 from cpsval.study.run.halt import Halt
 from cpsval.testing import assert_valid
 from tests.study.helpers import LOOSE, SMALL, OrderStatistic, study
@@ -154,3 +154,18 @@ def test_an_object_that_cannot_travel_is_refused():
     method.lock = threading.Lock()
     with pytest.raises(InputError, match="cannot be sent to a worker"):
         run_study(study(["mine"]), objects={"mine": method}, isolate=True)
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_dask_thread_hands_back_values_and_errors(isolate):
+    def serve(*call):
+        return cluster._serve("run", isolate, float("inf"), cloudpickle.dumps(call))
+
+    try:
+        assert serve(abs, [-2]).value == 2
+        assert isinstance(serve(int, ["two"]).error, ValueError)
+        if isolate:
+            assert "ended with exit code 7" in str(serve(os._exit, [7]).error)
+    finally:
+        cluster._dismiss("run")
+        cluster._serving.clear()

@@ -47,8 +47,10 @@ def free_address():
         return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_the_same_command_goes_on_after_a_kill(slow_study, tmp_path, how):
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_the_same_command_goes_on_after_a_kill(slow_study, tmp_path, name):
+    how = getattr(signal, name)
     path, checks = slow_study
     command = [sys.executable, "-m", "cpsval", "validate", path, "--out", tmp_path, "--jobs", "2"]
     # A job in a shell's background inherits an ignored Ctrl-C.

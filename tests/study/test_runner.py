@@ -165,7 +165,7 @@ def test_a_counterexample_is_stored_and_replays(tmp_path):
 def test_stored_results_are_strict_json_and_checked_on_reading(two_scenarios, tmp_path):
     run_study(two_scenarios, out=tmp_path)
     path = tmp_path / "results.json"
-    stored = json.loads(path.read_text(), parse_constant=pytest.fail)
+    stored = json.loads(path.read_text(encoding="utf-8"), parse_constant=pytest.fail)
     for change, message in [
         ({"format": 3}, "format 3"),
         ({"checks": [{}]}, "damaged at checks.0"),

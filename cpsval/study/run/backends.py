@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import LifoQueue
@@ -54,7 +54,13 @@ def open_backend(
 
 def _this_process() -> Backend:
     watch = CodeWatch()
-    return Backend(lambda *call: Pending(partial(*call)), 1, 0, lambda: [watch.news()], in_process=True)
+    return Backend(
+        lambda function, *arguments: Pending(partial(function, *arguments)),
+        1,
+        0,
+        lambda: [watch.news()],
+        in_process=True,
+    )
 
 
 @contextmanager
@@ -96,6 +102,13 @@ class Replies:
         return [self._code.pop() for _ in range(len(self._code))]
 
 
+def _wait_for(future: Future[Any]) -> Any:
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(timeout=0.2)  # on Windows, Ctrl-C cannot end a wait that has no timeout
+    return future.result()
+
+
 @contextmanager
 def _processes(count: int, deadline: float) -> Iterator[Backend]:
     replies, workers, lock = Replies(), [], Lock()
@@ -119,7 +132,7 @@ def _processes(count: int, deadline: float) -> Iterator[Backend]:
 
     def submit(function: Callable[..., Any], *arguments: Any) -> Pending:
         future = threads.submit(call, cloudpickle.dumps((function, arguments)))
-        return Pending(future.result, future.cancel)
+        return Pending(partial(_wait_for, future), future.cancel)
 
     threads = ThreadPoolExecutor(count)
     try:

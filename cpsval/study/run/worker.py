@@ -80,7 +80,7 @@ class Worker:
 
     def kill(self) -> None:
         """With any process that a method has started."""
-        children = []
+        children: list[psutil.Process] = []
         with suppress(psutil.Error):
             children = psutil.Process(self._process.pid).children(recursive=True) if self.alive else []
         for process in [self._process, *children]:

@@ -134,8 +134,9 @@ class RProcess:
         while self._process.poll() is None:
             with suppress(TimeoutError):
                 connection = server.accept()[0]
-                connection.settimeout(None)
-                if connection.recv(len(token), socket.MSG_WAITALL) == token:
+                connection.settimeout(30)
+                if connection.recv(len(token)) == token:
+                    connection.settimeout(None)
                     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     return connection
                 connection.close()
