@@ -63,7 +63,8 @@ def load(name: str, *, keep_leaks: bool = False) -> Cohort:
     unwanted = [
         column
         for column in frame
-        if (column[4:] in LEAKS[name] and not keep_leaks) or (column[:4] == "fac_" and f"num_{column[4:]}" in frame)
+        if (column[4:] in LEAKS.get(name, ()) and not keep_leaks)
+        or (column[:4] == "fac_" and f"num_{column[4:]}" in frame)
     ]
     X = frame.drop(columns=["pid", "time", "event", *unwanted])
     X = pd.get_dummies(X, columns=[column for column in X if column[:4] == "fac_"], drop_first=True)

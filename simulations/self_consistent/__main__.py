@@ -8,23 +8,21 @@ import pandas as pd
 
 from simulations.reporting import out_option, progress, write
 from simulations.self_consistent import report
-from simulations.self_consistent.grids import GRIDS
-from simulations.self_consistent.measure import replicate
+from simulations.self_consistent.grids import cells
+from simulations.self_consistent.measure import measure
 
 
 @click.command()
 @out_option("self_consistent")
-@click.option("--replicates", type=click.IntRange(4), default=12, show_default=True, help="Half also fit models.")
+@click.option("--replicates", type=click.IntRange(2), default=4, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(out: Path, replicates: int, seed: int) -> None:
-    """Measure self-consistent iPOT on both grids. The forests need the `papers` extra."""
+    """Measure self-consistent iPOT beside KSP and CSD-iPOT, on scenarios whose truth is known."""
     results = pd.DataFrame(
-        row | {"replicate": number}
-        for number in progress(range(replicates), "Replicates")
-        for place, grid in enumerate(GRIDS)
-        for row in replicate(grid, np.random.default_rng([seed, place, number]), fit_models=number % 2 == 0)
+        row
+        for place, cell in enumerate(progress(list(cells()), "Scenarios"))
+        for row in measure(cell, replicates, np.random.default_rng([seed, place]))
     )
-    write(out / "cells.csv", report.cells(results).to_csv(lineterminator="\n"))
     write(out / "summary.md", report.markdown(results, seed))
 
 

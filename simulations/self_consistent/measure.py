@@ -1,77 +1,63 @@
-"""One replicate: a fresh population, fitted models and calibration sets, and each method's exact error on it."""
+"""Each method's exact error in one cell of a grid, on fresh calibration sets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from lifelines import CoxPHFitter
 from numpy.typing import NDArray
-from sksurv.ensemble import RandomSurvivalForest
-from sksurv.util import Surv
 
 import cpsval
 from cpsval import Curves
-from simulations.self_consistent.grids import Floats, Grid, Law
-from simulations.self_consistent.methods import ABLATIONS, MAIN, STEP_ABLATIONS, Trial
+from cpsval.scenarios import Scenario, build_scenario
+from simulations.self_consistent.grids import FITTED, Cell
+from simulations.self_consistent.laws import Floats
 
 LEVELS = np.arange(1, 20) / 20
-POPULATION, TRAINING = 1500, 500
-SIZES, USUAL_SIZE = (200, 2000, 20000), 2000
-FOREST_LEAVES = {"forest": 15, "overfitted forest": 2}
+TEST_ROWS = 450
+SIZES, USUAL_SIZE = (200, 2000, 20_000), 2000
+OURS, RIVAL = "self-consistent iPOT", "KSP"
+
+# From the calibration rows' curves, times, events and covariates, and the new subjects' curves and covariates.
+Method = Callable[[Curves, Floats, NDArray[np.bool_], Floats, Curves, Floats], Curves]
+METHODS: dict[str, Method] = {
+    "CSD-iPOT": lambda old, time, event, X, new, _: cpsval.CSDiPOT().fit(old, time, event).transform(new),
+    RIVAL: lambda old, time, event, X, new, _: cpsval.KSP().fit(old, time, event).transform(new),
+    OURS: lambda old, time, event, X, *new: cpsval.SelfConsistentIPOT().fit(old, time, event, X).transform(*new),
+}
 
 
-def observe(truth: Law, censoring: Law, rng: np.random.Generator) -> tuple[Floats, NDArray[np.bool_]]:
-    time, end = truth.draw(rng), censoring.draw(rng)
-    return np.minimum(time, end), time <= end
-
-
-def fitted_curves(grid: Grid, censoring: str, population: Floats, rng: np.random.Generator) -> dict[str, Curves]:
-    X = grid.covariates(rng, TRAINING)
-    time, event = observe(grid.truth(X), grid.censorings[censoring](X), rng)
-    table = pd.DataFrame(X).rename(columns=str).assign(time=time, event=event)
-    cox = CoxPHFitter().fit(table, "time", "event")
-    curves: dict[str, Curves] = {"Cox": cpsval.predict_curves(cox, pd.DataFrame(population).rename(columns=str))}
-    for name, leaf in FOREST_LEAVES.items():
-        forest = RandomSurvivalForest(20, min_samples_leaf=leaf, random_state=int(rng.integers(2**31)))
-        curves[name] = cpsval.predict_curves(forest.fit(X, Surv.from_arrays(event, time)), population)
-    return curves
-
-
-def group_weights(grid: Grid, X: Floats) -> Floats:
+def group_weights(scenario: Scenario, X: Floats) -> Floats:
     """A row of averaging weights for everyone, and one for each subgroup."""
-    axes = [grid.truth(X).location, *X.T[list(grid.subgroup_columns)]]
-    terciles = [np.searchsorted(np.quantile(axis, [1 / 3, 2 / 3]), axis) for axis in axes]  # two, for a binary axis
-    members = np.array([np.ones(len(X)), *(tercile == own for tercile in terciles for own in np.unique(tercile))])
+    groups = scenario.subgroups(X)
+    members = np.array([np.ones(len(X)), *((groups == group).any(axis=0) for group in np.unique(groups))])
     return members / members.sum(axis=1, keepdims=True)
 
 
-def errors(curves: Curves, truth: Law, weights: Floats) -> tuple[float, float]:
-    """The largest |P(S̃(T|X) ≤ ρ) − ρ| over the levels: for everyone, and in the worst subgroup.
+def errors(curves: Curves, truth: Curves, weights: Floats) -> tuple[float, float]:
+    """The largest mean gap between true and predicted survival at the predicted quantiles, or where the curves end.
 
-    A curve that ends before it reaches a level is judged where it ends, against its last value.
+    It is given for everyone, and for the worst subgroup.
     """
-    end = curves.follow_up
-    promised = np.maximum(LEVELS, curves.survival_at([end])) if np.isfinite(end) else LEVELS
-    gaps = np.abs(weights @ (truth.evaluate(np.minimum(curves.quantile(1 - LEVELS), end)) - promised)).max(axis=1)
+    times = np.minimum(curves.quantile(LEVELS), curves.follow_up)
+    gaps = np.abs(weights @ (truth.evaluate(times) - curves.evaluate(times))).max(axis=1)
     return gaps[0], gaps[1:].max()
 
 
-def replicate(grid: Grid, rng: np.random.Generator, *, fit_models: bool) -> Iterator[dict[str, Any]]:
-    X = grid.covariates(rng, POPULATION)
-    truth, weights = grid.truth(X), group_weights(grid, X)
-    for mechanism, censoring_of in grid.censorings.items():
-        censoring = censoring_of(X)
-        models: dict[str, Curves] = {name: distort(truth, X) for name, distort in grid.models.items()}
-        if fit_models:
-            models |= fitted_curves(grid, mechanism, X, rng)
-        for model, curves in models.items():
-            ablations = ABLATIONS if model in grid.models else STEP_ABLATIONS
-            for size in SIZES:
-                rows = rng.integers(POPULATION, size=size)
-                trial = Trial(X, curves, censoring, rows, *observe(truth.take(rows), censoring.take(rows), rng))
-                cell: dict[str, Any] = {"grid": grid.name, "model": model, "censoring": mechanism, "rows": size}
-                cell["censored"] = 1 - trial.event.mean()
-                for name, method in (MAIN | ablations if size == USUAL_SIZE else MAIN).items():
-                    marginal, subgroup = errors(method(trial), truth, weights)
-                    yield cell | {"method": name, "marginal": marginal, "subgroup": subgroup}
+def measure(cell: Cell, replicates: int, rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    """A fitted model is fitted again for each replicate. The largest size gets a quarter of the replicates."""
+    scenario, kind = build_scenario(cell.spec, rng), cell.labels["models"]
+    for replicate in range(replicates):
+        if replicate and kind in FITTED:
+            scenario = build_scenario(cell.spec, rng)
+        new = scenario.draw_subjects(1, TEST_ROWS, rng)[0][0]
+        truth, weights, predicted = scenario.truth(new), group_weights(scenario, new), scenario.model.curves(new)
+        assert truth is not None
+        for size in SIZES if kind in ("true", "wrong") else [USUAL_SIZE]:
+            if size > USUAL_SIZE and replicate >= max(2, replicates // 4):
+                continue
+            draw = scenario.draw(1, size, rng)
+            seen = scenario.model.curves(draw.X[0]), draw.time[0], draw.event[0], draw.X[0]
+            for name, method in METHODS.items():
+                everyone, subgroup = errors(method(*seen, predicted, new), truth, weights)
+                labels = cell.labels | {"method": name}
+                yield {**labels, "rows": size, "replicate": replicate, "everyone": everyone, "subgroup": subgroup}

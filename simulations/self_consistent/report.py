@@ -1,97 +1,76 @@
-"""The tables. A figure is a mean over cells; its error comes from the spread of that mean over replicates."""
+"""The tables. A figure is a mean over scenarios, and its error comes from the spread of replicates within each."""
 
 from typing import Any
 
 import numpy as np
 
 from simulations.reporting import plus_minus, table
-from simulations.self_consistent.grids import GRIDS
-from simulations.self_consistent.measure import POPULATION, TRAINING, USUAL_SIZE
-from simulations.self_consistent.methods import OURS, RIVAL
+from simulations.self_consistent.measure import METHODS, OURS, RIVAL, TEST_ROWS, USUAL_SIZE
 
-ERRORS = ["marginal", "subgroup"]
-_WRONG = {model for grid in GRIDS for model in grid.models} - {"true"}
+ERRORS = ("everyone", "subgroup")
+_CELL = ["law", "models", "model", "censoring"]
 
 
-def _by_replicate(rows: Any, method: str) -> Any:
-    return rows[rows.method == method].groupby("replicate")[ERRORS].mean()
+def _standard_error(values: Any) -> float:
+    """Of the mean of a series whose index names each value's scenario."""
+    within = values.groupby(level=_CELL).sem()
+    return float(np.linalg.norm(within) / len(within))
 
 
-def _error_cells(rows: Any, method: str) -> list[str]:
-    means = _by_replicate(rows, method)
-    return [plus_minus(means[name].mean(), means[name].sem(), 4) for name in ERRORS]
-
-
-def _gain_cells(rows: Any) -> list[str]:
-    """CSD-iPOT's mean error over the default's, with the delta method's error for paired replicates."""
-    rival, ours = _by_replicate(rows, RIVAL), _by_replicate(rows, OURS)
-    gain = rival.mean() / ours.mean()
-    error = (rival - gain * ours).sem() / ours.mean()
-    return [plus_minus(gain[name], error[name], 2) for name in ERRORS]
+def _figures(rows: Any, error: str) -> list[str]:
+    """Each method's mean error, and KSP's over ours with the delta method's error for paired replicates."""
+    wide = rows.pivot_table(error, [*_CELL, "replicate"], "method")
+    gain = wide[RIVAL].mean() / wide[OURS].mean()
+    noise = _standard_error(wide[RIVAL] - gain * wide[OURS]) / wide[OURS].mean()
+    return [
+        *(plus_minus(wide[name].mean(), _standard_error(wide[name]), 4) for name in METHODS),
+        plus_minus(gain, noise, 2),
+    ]
 
 
 def _comparison(rows: Any, keys: list[str]) -> str:
-    header = [*keys, "censored", *(f"{method}, {name}" for method in (RIVAL, OURS, "gain") for name in ERRORS)]
-    body = [
-        [*key, f"{part.censored.mean():.0%}", *_error_cells(part, RIVAL), *_error_cells(part, OURS), *_gain_cells(part)]
-        for key, part in rows.groupby(keys, sort=False)
-    ]
-    return table(header, body)
-
-
-def _ablations(rows: Any) -> str:
-    body = [
-        [*key, *_error_cells(part, key[-1])] for key, part in rows.groupby(["grid", "models", "method"], sort=False)
-    ]
-    return table(["grid", "models", "method", *ERRORS], body)
-
-
-def cells(results: Any) -> Any:
-    """The main methods' mean errors in each cell."""
-    main = results[results.method.isin([RIVAL, OURS])]
-    keys = ["grid", "model", "censoring", "rows", "method"]
-    summary = main.groupby([*keys, "replicate"])[ERRORS].mean().groupby(keys).agg(["mean", "sem"])
-    return summary.set_axis(["_".join(pair) for pair in summary.columns], axis=1).round(4)
+    groups = list(rows.groupby(keys, sort=False))
+    body = [[*key, error, *_figures(part, error)] for key, part in groups for error in ERRORS]
+    return table([*keys, "error in", *METHODS, f"gain on {RIVAL}"], body)
 
 
 def markdown(results: Any, seed: int) -> str:
-    rows = results.assign(models=np.where(results.model.isin(_WRONG), "wrong", results.model))
-    rows = rows.sort_values(["grid", "models"], ascending=[True, False], kind="stable")
-    usual = rows[rows.rows == USUAL_SIZE]
-    wrong, fitted = usual[usual.models == "wrong"], ~usual.models.isin(["wrong", "true"])
-    return f"""# Self-consistent iPOT against CSD-iPOT
+    usual = results[results.rows == USUAL_SIZE]
+    fresh, wrong = usual[usual.grid == "fresh"], usual[(usual.grid == "fresh") & (usual.models == "wrong")]
+    sized = results[(results.grid == "fresh") & (results.rows != USUAL_SIZE)]
+    return f"""# Self-consistent iPOT against KSP and CSD-iPOT
 
-Made by `python -m simulations.self_consistent --out reports/self_consistent`, with seed {seed}.
+Made by `python -m simulations.self_consistent`, with seed {seed} and {results.replicate.nunique()} replicates a scenario.
 
-The error is the largest |P(S̃(T|X) ≤ ρ) − ρ| over ρ = 0.05, ..., 0.95, computed exactly from the true law of T, for
-everyone (marginal) and in the worst subgroup. A curve that ends before it reaches a level is judged where it ends.
-Gain is CSD-iPOT's error divided by self-consistent iPOT's. ± is one Monte Carlo standard error.
+A method's error is the largest gap between true and predicted survival, averaged over {TEST_ROWS} new subjects, at their
+predicted quantiles 0.05 to 0.95. A curve that ends before a quantile is judged where it ends. The error is given for
+everyone, and for the worst tercile of the true risk or of one of the first two covariates. The gain is KSP's error over
+self-consistent iPOT's. ± is one Monte Carlo standard error.
 
-Each replicate draws a population of {POPULATION:,} subjects and, from it, one calibration set per cell. There are
-{rows.replicate.nunique()} replicates, and {usual[fitted].replicate.nunique()} with Cox models and forests, which are \
-refitted each time on {TRAINING} rows.
-`simulations/self_consistent/grids.py` defines the grids. The method was designed on the first and fixed before the
-second was written. `cells.csv` has every cell.
+The fresh grid was written after the method was fixed; `simulations/self_consistent/laws.py` holds its four laws. Fitted
+models learn from 500 other rows, afresh in each replicate. Under heavy ties, times are rounded up to half a median.
 
-## By calibration rows
+## The fresh grid, with {USUAL_SIZE:,} calibration rows
 
-{_comparison(rows, ["grid", "models", "rows"])}
+{_comparison(fresh, ["models"])}
 
-## By wrong model, with {USUAL_SIZE:,} rows
+## With fewer and more rows
 
-{_comparison(wrong, ["grid", "model"])}
+{_comparison(sized, ["models", "rows"])}
 
-## By censoring, with wrong models and {USUAL_SIZE:,} rows
+## Wrong models, by law
 
-{_comparison(wrong, ["grid", "censoring"])}
+{_comparison(wrong, ["law"])}
 
-## Other designs, with {USUAL_SIZE:,} rows
+## Wrong models, by fault
 
-`simulations/self_consistent/methods.py` defines each. Strata number eight.
+{_comparison(wrong, ["model"])}
 
-{_ablations(usual[~fitted])}
+## Wrong models, by censoring
 
-## Ways to read step curves, with {USUAL_SIZE:,} rows
+{_comparison(wrong, ["censoring"])}
 
-{_ablations(usual[fitted])}
+## Two of the laws that the method was designed on, with {USUAL_SIZE:,} calibration rows
+
+{_comparison(usual[usual.grid == "design"], ["models"])}
 """
