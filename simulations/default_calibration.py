@@ -3,6 +3,7 @@
 Whether the wrapper's default calibration harms a model's curves on real cohorts.
 """
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ def change(dataset: str, model: str, split: int) -> float:
     cohort = load(dataset)
     train, test = split_rows(len(cohort), split, min(0.6, MOST_TRAINING_ROWS / len(cohort)))
     cohort = cohort.standardised(train)
+    cohort = replace(cohort, X=cohort.X.clip(-5, 5))  # a very rare category makes Coxnet diverge
     seen, new = cohort[train], cohort[test[:MOST_TEST_ROWS]]
     wrapped = ConformalSurvival(MODELS[model][0], random_state=split).fit(seen.X, seen.time, seen.event)
     times = np.linspace(0, np.quantile(new.time, 0.9), 50)[1:]

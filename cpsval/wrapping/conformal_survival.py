@@ -88,6 +88,7 @@ class ConformalSurvival(BaseEstimator):
     # Under metadata routing these arrive unasked, since a fit without them would be wrong.
     __metadata_request__score: ClassVar = {"time": UNUSED, "event": True, "entry": True, "competing": True}
     __metadata_request__fit: ClassVar = {**__metadata_request__score, "groups": True}
+    __metadata_request__predict: ClassVar = {"survived": True}
 
     def __init__(
         self,
