@@ -13,11 +13,10 @@ from cpsval.study import load_study, run_study
 from cpsval.study.results import Check
 from simulations.reporting import out_option, progress, share, table, write
 
-LOOSE_BUDGET = 0.05
+LOOSE_BUDGET, DEFAULT_BUDGET = 0.05, 0.001
 TOLERANCE = 0.005
 EXCESSES = (0.002, 0.005, 0.01, 0.02, 0.05)
 PLANTED_AT = 0.5  # where rates vary most, so that an excess is hardest to see
-STANDARD_CHECKS = 300  # more than the checks that share the budget in the standard study
 SCENARIO = {"name": "independent-50", "censoring": "exponential", "rate": 0.5, "n_train": 1, "n_calibration": 300}
 
 
@@ -50,11 +49,10 @@ def _study(seed: int, name: str, excesses: tuple[float, ...], claims: list[str],
 
 
 def one_seed(seed: int) -> dict[str, list[Check]]:
-    per_check = 0.001 / STANDARD_CHECKS
     return {
         "valid": _study(seed, "valid", (0.0,), ["upper_validity", "lower_validity", "uniformity"], LOOSE_BUDGET),
         "borderline": _study(seed, "borderline", (TOLERANCE,), ["upper_validity"], LOOSE_BUDGET),
-        "planted": _study(seed, "planted", EXCESSES, ["upper_validity"], per_check * len(EXCESSES)),
+        "planted": _study(seed, "planted", EXCESSES, ["upper_validity"], DEFAULT_BUDGET),
     }
 
 
@@ -88,11 +86,13 @@ p-values, in 3 bins, on 300 calibration and 200 test rows with 50% censoring. An
 
 {table(["Error", "Studies"], errors)}
 
-## Power, at a check's share of the default budget (0.1% over {STANDARD_CHECKS} checks)
+## Power, at the default budget of {DEFAULT_BUDGET:.1%}, shared by these {len(EXCESSES)} checks
 
 An excess below the tolerance of {TOLERANCE} may rightly get either verdict.
 
 {table(["Planted excess", "`violated`", "`holds`", "Median replicates"], power)}
+
+[Corner faults](corner-faults.md) measures the search.
 """
 
 

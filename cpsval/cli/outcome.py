@@ -1,15 +1,20 @@
 """What `validate` and `search` print when they end."""
 
-from collections import Counter
 from pathlib import Path
 
 import click
 
 from cpsval.study import Results
-from cpsval.study.explain import certificate_lines, problems, search_lines, sharpness_lines, unpromised_lines
+from cpsval.study.explain import (
+    certificate_lines,
+    conclusion,
+    problems,
+    search_lines,
+    sharpness_lines,
+    unpromised_lines,
+)
 
 _PROBLEMS_SHOWN = 8
-_CONCLUSIONS = {0: "All as expected.", 1: "An expectation failed.", 3: "Inconclusive or incomplete."}
 
 
 def print_problems(results: Results, out: Path) -> None:
@@ -28,8 +33,4 @@ def print_outcome(results: Results, out: Path, own_methods: bool) -> None:
         click.echo(line)
     for line in certificate_lines(results) if own_methods or results.study.get("fits") else ():
         click.echo(line)
-    outcomes = Counter(check.outcome for check in results.checks)
-    click.echo(
-        f"{_CONCLUSIONS[results.exit_status]} Expectations: {outcomes['met']} met, {outcomes['failed']} failed, "
-        f"{outcomes['undecided']} undecided. {outcomes[None]} more checks only describe.\nReport: {out / 'report.html'}"
-    )
+    click.echo(f"{conclusion(results)}\nReport: {out / 'report.html'}")

@@ -7,6 +7,8 @@ from math import ceil
 from cpsval.study.numbers import brief, counted, fixed, interval, measured
 from cpsval.study.results import MEASURES, Check, ClaimKind, Incident, Results, WorstCase
 
+_CONCLUSIONS = {0: "All as expected.", 1: "An expectation failed.", 3: "Inconclusive or incomplete."}
+
 
 def explain(check: Check, folder: str | None = "DIR") -> str:
     """What was found and why it was or was not expected. With `folder`, also how to replay what went wrong."""
@@ -65,6 +67,14 @@ def _gravity(check: Check) -> tuple[bool, bool, float]:
 def _worst_case(found: WorstCase, check: Check, folder: str | None) -> str:
     rerun = f"\n  To rerun it: {shlex.join(['cpsval', 'validate', f'{folder}/{found.file}'])}" if folder else ""
     return f"{found.sentence}\n  {_details(check, folder)}{rerun}"
+
+
+def conclusion(results: Results) -> str:
+    outcomes = Counter(check.outcome for check in results.checks)
+    return (
+        f"{_CONCLUSIONS[results.exit_status]} Expectations: {outcomes['met']} met, {outcomes['failed']} failed, "
+        f"{outcomes['undecided']} undecided. {outcomes[None]} more checks only describe."
+    )
 
 
 def search_lines(results: Results) -> list[str]:

@@ -31,7 +31,9 @@ def test_a_method_stops_at_its_first_failure_unless_told_to_keep_going():
     )
     assert stopped.methods[0].fits < whole.methods[0].fits
     assert [len(problems(results, None)) for results in (stopped, whole)] == [1, 2]
-    assert "--keep-going" in certificate_lines(stopped)[0]
+    assert "--keep-going" in stopped.summary()
+    assert list(stopped.to_frame()["outcome"]).count("failed") == 1
+    assert repr(stopped).endswith("exit status 1>")
     assert stopped.certified_tolerance("mine") is None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim
 from cpsval.core.seeds import generator
-from cpsval.study.results import Search, WorstCase
+from cpsval.study.results import Search
 from cpsval.study.run.halt import Halt
 from cpsval.study.search.dimensions import Point
 from cpsval.study.search.probe import FIRST_LOOK, OutOfFits, Probe, Prober
@@ -55,7 +55,6 @@ class Hunt:
             raise
 
     def result(self) -> Search:
-        worst: WorstCase | None = worst_case(self.found, self._matters, self._file) if self.found else None
         return Search(
             method=self._name,
             claims=self._claims,
@@ -63,7 +62,7 @@ class Hunt:
             scenarios=self._scenarios,
             confirmations=self._confirmations,
             set_aside=self._set_aside,
-            worst_case=worst,
+            worst_case=worst_case(self.found, self._matters, self._file) if self.found else None,
         )
 
     def _search(self) -> None:
