@@ -131,25 +131,24 @@ class CalibrationFit:
     def gap_intervals(self, confidence: float) -> dict[str, Interval]:
         """The range of each over the curves in a confidence region.
 
-        A distance is not normal near 0, where a bootstrap's interval would always miss a perfect model's 0.
+        A distance is not normal near 0, where a bootstrap's interval would always miss a perfect model's 0. Noise
+        makes a distance look larger, so the lower limit needs the joint region and the upper only the usual radius.
         """
         late = self._follow_up.first is not None
         risks = (
             self._population_quantiles(self._values, _GAP_LEVELS) if late else _quantiles(self._ordered, _GAP_LEVELS)
         )
         best, terms = self._bent.parameters, self._spline.terms(risks)
-        radius = np.sqrt(chdtri(len(best), 1 - confidence))
-        candidates = best + radius * _ball(len(best)) @ self._spread.T
-        summaries = _summaries(np.abs(_risk(candidates, terms) - risks))
+        radius, usual = np.sqrt(chdtri([len(best), 1], 1 - confidence)).tolist()
+        steps = _sphere(len(best)) @ self._spread.T
+        least = _summaries(np.abs(_risk(best + radius * steps, terms) - risks)).min(axis=1).tolist()
+        most = _summaries(np.abs(_risk(best + usual * steps, terms) - risks)).max(axis=1).tolist()
         perfect = np.array([self._spline.centre, self._spline.scale, 0.0])[: len(best)]
         could_be_perfect = np.linalg.norm(np.linalg.pinv(self._spread) @ (perfect - best)) <= radius
         intervals = {}
-        for name, value, possible in zip(GAPS, self.gaps().tolist(), summaries, strict=True):
-            low, high = (
-                0.0 if could_be_perfect else min(value, float(possible.min())),
-                max(value, float(possible.max())),
-            )
-            intervals[name] = Interval(value, low, high, (high - value) / float(radius))
+        for name, value, lowest, highest in zip(GAPS, self.gaps().tolist(), least, most, strict=True):
+            low, high = 0.0 if could_be_perfect else min(value, lowest), max(value, highest)
+            intervals[name] = Interval(value, low, high, (high - value) / usual)
         return intervals
 
     @cached_property
@@ -195,7 +194,8 @@ def _summaries(gaps: Floats) -> Floats:
     return np.array([gaps.mean(axis=-1), *_quantiles(np.sort(gaps), np.array([0.5, 0.9])).T])
 
 
-def _ball(dimensions: int) -> Floats:
-    """Points that fill the unit ball and its surface."""
-    cube = np.stack(np.meshgrid(*[np.linspace(-1, 1, 9)] * dimensions), axis=-1).reshape(-1, dimensions)
-    return cube / np.maximum(np.linalg.norm(cube, axis=1, keepdims=True), 1.0)
+def _sphere(dimensions: int) -> Floats:
+    """Unit vectors in all directions."""
+    cube = np.stack(np.meshgrid(*[np.arange(-3.0, 4.0)] * dimensions), axis=-1).reshape(-1, dimensions)
+    faces = cube[np.abs(cube).max(axis=1) == 3]
+    return faces / np.linalg.norm(faces, axis=1, keepdims=True)
