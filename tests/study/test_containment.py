@@ -85,6 +85,8 @@ def test_a_rare_exit_is_found_in_the_same_replicate_on_any_number_of_workers_and
     command = next(line.strip().removeprefix("cpsval ") for line in done.stdout.splitlines() if "cpsval replay" in line)
     again = cpsval(command)
     assert (again.exit_code, failures[0].message in again.stdout) == (1, True)
+    mended = cpsval("validate study.toml --jobs 1 --out out2", "a rare bound", "pass")
+    assert mended.exit_code == 0  # the failed run does not ask for --restart
 
 
 def test_a_hang_is_stopped_with_all_that_it_started(cpsval, tmp_path, monkeypatch):

@@ -98,4 +98,6 @@ def run_study(
                 on_results(results, session.folder)
         if not halt:
             session.store.discard()
+        elif halt.crashed:
+            session.store.mark_failed()
     return results

@@ -153,6 +153,9 @@ def _resume(session: Session) -> None:
     except Halt as halt:
         session._halt = halt
         return
+    if changed and session.store.had_failed:
+        session.store.clear()
+        return
     session.store.refuse_changed(changed)
     logging.getLogger("cpsval").warning(
         "Resuming the unfinished run in %s from %s stored blocks.", session.folder, f"{session.store.resumed:,}"

@@ -20,13 +20,17 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS code (name TEXT, path TEXT, digest TEXT);
     CREATE TABLE IF NOT EXISTS blocks (scenario TEXT, start INTEGER, observation TEXT, PRIMARY KEY (scenario, start));
 """
+_CLEAR = "BEGIN; DELETE FROM blocks; DELETE FROM code; COMMIT;"
 
 
 class BlockStore:
     """With no connection it keeps nothing."""
 
-    def __init__(self, connection: sqlite3.Connection | None = None, folder: Path = Path()) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection | None = None, folder: Path = Path(), had_failed: bool = False
+    ) -> None:
         self._connection, self._folder = connection, folder
+        self.had_failed = had_failed  # see `mark_failed`
         self.resumed = self._count()  # blocks that an earlier run left
         self.code: Code = {}  # that made the blocks
         if connection:
@@ -62,6 +66,16 @@ class BlockStore:
                 "Pass --restart to discard that run, choose another --out, or undo the change."
             )
 
+    def mark_failed(self) -> None:
+        """The run has its verdict. The same code may go on from its blocks, and any other run replaces them."""
+        if self._connection:
+            self._connection.execute("PRAGMA user_version = 1")
+
+    def clear(self) -> None:
+        if self._connection:
+            self._connection.executescript(_CLEAR)
+        self.resumed, self.code = 0, {}
+
     def discard(self) -> None:
         if self._connection:
             self._connection.close()
@@ -82,12 +96,15 @@ def open_store(folder: Path, identity: dict[str, Any]) -> Iterator[BlockStore]:
     try:
         with closing(sqlite3.connect(folder / STORE_NAME, isolation_level=None)) as connection:
             connection.executescript(_SCHEMA)
-            if connection.execute("SELECT 1 FROM blocks").fetchone():
-                _refuse_other_run(folder, json.loads(connection.execute("SELECT * FROM run").fetchone()[0]), identity)
-            else:
+            had_failed = bool(connection.execute("PRAGMA user_version").fetchone()[0])
+            store = BlockStore(connection, folder, had_failed)
+            earlier = json.loads(connection.execute("SELECT * FROM run").fetchone()[0]) if store.resumed else None
+            if store.resumed and not had_failed:
+                _refuse_other_run(folder, earlier, identity)
+            elif earlier != identity:
+                store.clear()
                 connection.execute("REPLACE INTO run (rowid, identity) VALUES (1, ?)", (json.dumps(identity),))
-                connection.execute("DELETE FROM code")
-            store = BlockStore(connection, folder)
+            connection.execute("PRAGMA user_version = 0")
             try:
                 yield store
             finally:
