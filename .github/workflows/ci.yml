@@ -28,3 +28,29 @@ jobs:
         with:
           name: validity-report-${{ matrix.python }}
           path: reports/standard
+
+  compare:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: old
+      - uses: actions/checkout@v4
+        with:
+          path: new
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      # A failed or undecided study still leaves results to compare. Only bad input stops here.
+      - name: Run the quick study on both commits
+        run: |
+          for side in old new; do
+            python -m venv $side-env
+            $side-env/bin/pip install --quiet ./$side
+            $side-env/bin/cpsval validate quick --out $side-run || [ $? != 2 ]
+          done
+      - name: Fail if a method got worse
+        run: new-env/bin/cpsval compare old-run new-run >> "$GITHUB_STEP_SUMMARY"

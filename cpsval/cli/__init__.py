@@ -7,6 +7,7 @@ import click
 
 from cpsval import __version__
 from cpsval.cli.audit import audit
+from cpsval.cli.compare import compare
 from cpsval.cli.console import spell_out_what_the_console_lacks
 from cpsval.cli.init import init
 from cpsval.cli.listing import listing
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[validate, search, audit, report, replay, listing, init],
+    commands=[validate, search, compare, audit, report, replay, listing, init],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__)

@@ -1,3 +1,5 @@
+from .comparison.results import Comparison as Comparison
+from .comparison.runs import compare as compare
 from .loading import load_study as load_study
 from .results import Results as Results
 from .run.runner import run_study as run_study

@@ -98,6 +98,9 @@ class Sharpness(Record):
     replicates: int
     measures: dict[str, Measured]
     versus_baseline: dict[str, Measured] = {}  # paired differences from the study's baseline method
+    # Each measure's means over up to 16 runs of consecutive replicates, with which `cpsval compare` pairs two studies.
+    batch_means: dict[str, list[float]] = {}
+    trained_once: bool = False  # it rests on the scenario's one training sample, so it varies with the seed
     coverage_spread: Spread | None = None
     seconds_per_replicate: float  # to fit and to give the outputs above
 

@@ -20,9 +20,13 @@ def without_paths(results: Stored) -> Stored:
     return _redacted(results, "")
 
 
+def without_folders(text: str) -> str:
+    return _FOLDERS.sub("…/", text)
+
+
 def _redacted(value: Any, field: str) -> Any:
     if isinstance(value, BaseModel):
         return value.model_copy(update={name: _redacted(inner, name) for name, inner in value})
     if isinstance(value, list) and value and not isinstance(value[0], float):
         return [_redacted(inner, field) for inner in value]
-    return _FOLDERS.sub("…/", value) if isinstance(value, str) and field in _FREE_TEXT else value
+    return without_folders(value) if isinstance(value, str) and field in _FREE_TEXT else value

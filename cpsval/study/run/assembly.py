@@ -10,6 +10,7 @@ from cpsval.checks.claims.base import RateClaim
 from cpsval.core.protocols import NEEDS
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw
+from cpsval.study.comparison.batches import batch_means
 from cpsval.study.plan import PlannedMethod
 from cpsval.study.results import MEASURES, ClaimInfo, Measured, MethodInfo, Results, ScenarioInfo, Sharpness, Spread
 from cpsval.study.run.judging import Judging
@@ -107,6 +108,8 @@ def _sharpness(scenario_run: ScenarioRun) -> Iterator[Sharpness]:
                 replicates=profile.replicates,
                 measures=measures,
                 versus_baseline=_means(paired),
+                batch_means={name: batch_means(values[name]) for name in measures},
+                trained_once=profile.trained_once,
                 coverage_spread=None
                 if spread is None
                 else Spread(p05=spread[0], p50=spread[1], p95=spread[2], exact=exact),

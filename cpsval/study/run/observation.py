@@ -46,6 +46,7 @@ class Profile(_Stored):
     replicates: int = 0
     seconds: float = 0.0
     measures: dict[str, list[float]] = {}
+    trained_once: bool = False
 
     def add(self, later: Self) -> None:
         for name in self.measures.keys() | later.measures.keys():
@@ -53,6 +54,7 @@ class Profile(_Stored):
             self.measures[name] = earlier + later.measures.get(name, [np.nan] * later.replicates)
         self.replicates += later.replicates
         self.seconds += later.seconds
+        self.trained_once |= later.trained_once
 
 
 class Observation(_Stored):

@@ -13,10 +13,11 @@ from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
 from cpsval.core.errors import InputError
-from cpsval.core.protocols import ONLY_IF_NEEDED, Sample, Setting
+from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
 from cpsval.core.seeds import generator
 from cpsval.scenarios import Scenario, build_scenario
 from cpsval.study.plugins.finding import Plugin
+from cpsval.study.run.watched_setting import WatchedSetting, varies_with_seed
 from cpsval.study.spec import ScenarioEntry, Study
 
 _SCENARIOS_KEPT = 256
@@ -48,11 +49,16 @@ class ScenarioHandle:
             whereabouts.enter(name, whereabouts.LOADING, self.entry.name)
             method = plugin.create()
             whereabouts.enter(name, "prepare", self.entry.name)
-            prepared[name] = self._prepare(name, method)
+            read: set[str] = set()
+            prepared[name] = self._prepare(name, method, read), read
             whereabouts.leave()
-        return Candidate(name, prepared[name], deadline)
+        return Candidate(name, prepared[name][0], deadline)
 
-    def _prepare(self, name: str, method: Any) -> Any:
+    def trained_once(self, name: str) -> bool:
+        """Whether this thread's candidate has used the training sample that all replicates share."""
+        return not varies_with_seed(self.entry).isdisjoint(vars(_built(self)[1])[name][1])
+
+    def _prepare(self, name: str, method: Any, read: set[str]) -> Any:
         scenario, needs = self.scenario(), getattr(method, "needs", ())
         if "true_censoring" in needs and scenario.true_censoring is None:
             return _Unusable(MissingOutput("the true censoring law, which this scenario lacks"))
@@ -60,12 +66,13 @@ class ScenarioHandle:
             return method
         hidden = {key for key, need in ONLY_IF_NEEDED.items() if need not in needs}
         shown = {key: array for key, array in vars(scenario.train).items() if array is not None and key not in hidden}
-        setting = Setting(
+        setting = WatchedSetting(
             train=Sample(**{key: array.copy() for key, array in shown.items()}),
             model=scenario.model,
             censoring_model=lambda X: scenario.censoring_model(X),  # fitted only if it is used
             true_censoring=scenario.true_censoring if "true_censoring" in needs else None,
             rng=generator(self.seed, self.entry.name, "prepare", name),
+            read=read,
         )
         try:
             method.prepare(setting)

@@ -52,7 +52,10 @@ def run_task(task: Task) -> str | None:
                 trial.errors = {}
                 measures = {name: values.tolist() for name, values in sharpness.measure(trial).items()}
                 seen.profiles[job.method] = Profile(
-                    replicates=task.size, seconds=sharpness.seconds(trial), measures=measures
+                    replicates=task.size,
+                    seconds=sharpness.seconds(trial),
+                    measures=measures,
+                    trained_once=task.handle.trained_once(job.method),
                 )
     except OutOfTime:
         return None
