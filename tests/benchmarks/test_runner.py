@@ -1,6 +1,7 @@
 """Replicates through the real runner, beside loops that do the same job, and the costs around a run."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -17,8 +18,8 @@ SCENARIO = {"name": "timed", "censoring": "exponential", "rate": 0.5, "n_calibra
 SIZE, BINS = "1,000 + 200 rows, 10 bins", 10
 
 
-def study(replicates, method="mondrian_cps", **scenario):
-    keys = {"methods": [method], "scenarios": [SCENARIO | scenario], "claims": ["upper_validity"]}
+def study(replicates, method="mondrian_cps", claims=("upper_validity",), **scenario):
+    keys = {"methods": [method], "scenarios": [SCENARIO | scenario], "claims": claims}
     return load_study(keys, min_replicates=replicates, max_replicates=replicates)
 
 
@@ -130,6 +131,37 @@ def test_plugin_overhead(table):
     tiny = {"n_calibration": 20, "n_test": 20}
     each = seconds_each(lambda count: run_study(study(count, "idle", **tiny), objects={"idle": Idle}), 50_000)
     table.record_alone("One replicate of a plug-in that does nothing", "20 + 20 rows", each)
+
+
+class IdleBound:
+    def fit(self, train, calibration, *, rng):
+        self.rows = len(train.time)
+        return self
+
+    def lower_bound(self, X, confidence):
+        return np.zeros(len(X))
+
+
+IDLE_BOUND_IN_R = """
+fit <- function(train, calibration) length(train$time)
+lower_bound <- function(fitted, X, confidence) numeric(nrow(X))
+"""
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs Rscript")
+def test_r_bridge(table, tmp_path):
+    (tmp_path / "idle.R").write_text(IDLE_BOUND_IN_R)
+
+    def seconds(method):
+        def run(count):
+            spec = study(count, method, ["lower_bound_coverage"], n_train=1000)
+            run_study(spec, objects={"python": IdleBound}, isolate=False)
+
+        run(8)
+        return min(seconds_each(run, 2000, time.perf_counter) for _ in range(3))
+
+    added = seconds(str(tmp_path / "idle.R")) - seconds("python")
+    table.record_alone("Wall time that the bridge to R adds to a replicate", "1,000 + 1,000 + 200 rows", added)
 
 
 def test_scheduler_cost(table):
