@@ -11,6 +11,7 @@ from cpsval.core.curves.base import Curves, check_horizon
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.risk_sets import RestartedCurves, RiskSets
 from cpsval.kernels import product_limit as kernels
+from cpsval.kernels.risk_sets import pack_events
 from cpsval.kernels.types import Bools, Floats, Ints, Keys
 
 
@@ -105,13 +106,12 @@ class ProductLimit:
 
 
 def _sorted_by_row(time: Floats, event: Bools, only: Bools | None = None) -> tuple[Keys, Ints]:
+    """Sorted keys, and where each stratum starts. `only` picks some of the events, and leaves all other rows out."""
     if only is None:
         keys = kernels.pack(time.reshape(-1), event.reshape(-1))
         keys.reshape(time.shape).sort()
         return keys, np.arange(0, len(keys) + 1, time.shape[-1], dtype=np.int64)
-    kept = np.flatnonzero(only)
-    starts = kept.searchsorted(np.arange(0, time.size + 1, time.shape[-1]))
-    return _sort_within(kernels.pack(time.take(kept), event.take(kept)), starts)
+    return _sort_within(*pack_events(time.reshape(-1, time.shape[-1]), only.reshape(-1, time.shape[-1])))
 
 
 def _sorted_by_stratum(
@@ -123,6 +123,9 @@ def _sorted_by_stratum(
 
 
 def _sort_within(keys: Keys, starts: Ints) -> tuple[Keys, Ints]:
+    if len(starts) == 2:
+        keys.sort()
+        return keys, starts
     crowded = np.flatnonzero(starts[1:] - starts[:-1] > 1)
     # NumPy's vectorised sort beats Numba's by more than this loop costs.
     for start, stop in zip(starts[crowded].tolist(), starts[crowded + 1].tolist(), strict=True):

@@ -57,7 +57,7 @@ def pack_by_stratum(time: Floats, event: Bools, stratum: Ints, n_strata: int) ->
 
 
 @kernel
-def _long_tie(keys: Keys, index: int) -> int:
+def long_tie(keys: Keys, index: int) -> int:
     """How many keys from `index` on equal that one, if they are many. Otherwise 0."""
     key, reach = keys[index], index
     while reach + LONG_TIE < len(keys) and keys[np.uint64(reach + LONG_TIE)] == key:
@@ -92,7 +92,7 @@ def _fill_steps(keys: Keys, starts: Ints, extra: int, survival: Floats) -> None:
         curve[0] = 1.0
         passed = 0
         while passed < len(rows):
-            tied = _long_tie(rows, passed)
+            tied = long_tie(rows, passed)
             if tied == 0:
                 for _ in range(min(LONG_TIE, len(rows) - passed)):
                     censored = float(rows[np.uint64(passed)] & ONE)
@@ -117,7 +117,7 @@ def _fill_event_table(keys: Keys, survival: Floats, times: Floats, values: Float
     """Write one stratum's distinct event times, and its curve at each. Returns their number."""
     count = start = 0
     while start < len(keys):
-        start += max(0, _long_tie(keys, start) - 1)
+        start += max(0, long_tie(keys, start) - 1)
         for index in range(start, min(start + LONG_TIE, len(keys))):
             place, slot = np.uint64(index), np.uint64(count)
             times[slot], values[slot] = time_of(keys[place]), survival[place + ONE]

@@ -10,13 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpsval.kernels.compile import kernel
-from cpsval.kernels.product_limit import ONE
-from cpsval.kernels.types import Floats, Ints, Keys
+from cpsval.kernels.product_limit import LONG_TIE, ONE, key_of, long_tie
+from cpsval.kernels.types import Bools, Floats, Ints, Keys
 
 Counts = NDArray[np.int32]
 # The columns of `counts`: rows at risk throughout a span, and its closing events of any cause and of the cause sought.
 AT_RISK, ENDED, EVENTS = range(3)
 _NEVER = ~np.uint64(0)
+
+
+@kernel
+def pack_events(time: Floats, event: Bools) -> tuple[Keys, Ints]:
+    """The keys of the events alone, not yet sorted, and where those of each row of the matrices start."""
+    keys, starts, count = np.empty(time.size, np.uint64), np.zeros(len(time) + 1, np.int64), 0
+    for stratum in range(len(time)):
+        for row in range(time.shape[1]):
+            keys[np.uint64(count)] = key_of(time[stratum, row], False)
+            count += int(event[stratum, row])
+        starts[stratum + 1] = count
+    return keys[:count], starts
 
 
 @kernel
@@ -39,22 +51,32 @@ def count_risk_sets(
 
 
 @kernel
+def _runs_on(keys: Keys, index: int) -> bool:
+    return index + LONG_TIE < len(keys) and keys[np.uint64(index + LONG_TIE)] == keys[np.uint64(index)]
+
+
+@kernel
 def _merge(exits: Keys, entries: Keys, moments: Keys, counts: Counts) -> int:
-    """One key a turn, without a branch that depends on the data. At a tie, exits come before entries."""
+    """One key a turn, without a branch on its value, or a long run of it at once. Tied exits come before entries."""
     left = entered = size = at_risk = ended = 0
     from_start, previous = len(exits) - len(entries), _NEVER
     while left < len(exits):
         leaving = exits[np.uint64(left)]
         entering = entries[np.uint64(entered)] | ONE if entered < len(entries) else _NEVER
         key, leaves = min(leaving, entering), int(leaving <= entering)
+        rows = 1
+        if _runs_on(exits, left) and leaves:
+            rows = long_tie(exits, left)
+        elif _runs_on(entries, entered) and not leaves:
+            rows = long_tie(entries, entered)
         new = int(key | ONE != previous)
         size += new
         at_risk += new * (from_start + entered - left - at_risk)
-        ended = ended * (1 - new) + int(key & ONE == 0)
+        ended = ended * (1 - new) + rows * int(key & ONE == 0)
         previous, slot = key | ONE, np.uint64(size - 1)
         moments[slot], counts[slot, AT_RISK], counts[slot, ENDED] = previous, at_risk, ended
-        left += leaves
-        entered += 1 - leaves
+        left += rows * leaves
+        entered += rows * (1 - leaves)
     counts[size] = 0
     return size
 
@@ -67,8 +89,9 @@ def _set_apart(others: Keys, moments: Keys, counts: Counts) -> None:
     place = found = 0
     while found < len(others):
         same = int(others[np.uint64(found)] | ONE == moments[np.uint64(place)])
-        counts[np.uint64(place), EVENTS] -= same
-        found += same
+        rows = long_tie(others, found) if _runs_on(others, found) and same else same
+        counts[np.uint64(place), EVENTS] -= rows
+        found += rows
         place += 1 - same
     for index in range(len(moments)):
         moments[index] ^= np.uint64(counts[index, EVENTS] > 0)

@@ -171,7 +171,9 @@ class MondrianCPS(Calibrator):
         stratum = self.groups(score)
         curves = MondrianCurves(self.table_, stratum)
         curves.index = index_of(score)
-        return curves if survived is None else curves.given(survived)
+        if survived is None:
+            return curves
+        return curves.given(as_time_of_each(survived, "survived", finite=True, score=score))
 
     def lower_bound(
         self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
