@@ -15,7 +15,7 @@ from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session
 from cpsval.study.search.dimensions import Point, scenario_keys
 from cpsval.study.search.space import Space
-from cpsval.study.spec import Study
+from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
 
 FIRST_LOOK = 32
 _GUESS_WEIGHT = 2.0
@@ -94,8 +94,8 @@ class Prober:
                 false_alarm_budget=budget or parent.false_alarm_budget,
                 levels=tuple(levels),
                 min_replicates=FIRST_LOOK,
-                methods=({"name": entry.name, "use": entry.use, "options": entry.options, "claims": claims},),
-                scenarios=({"name": name, **scenario_keys(point)},),
+                methods=(MethodEntry(name=entry.name, use=entry.use, options=entry.options, claims=tuple(claims)),),
+                scenarios=(ScenarioEntry(name=name, **scenario_keys(point)),),
             )
             plan = Plan(study, {entry.name: self.method})
         except (InputError, ValidationError):
