@@ -6,7 +6,7 @@ import click
 
 from cpsval.methods.registry import method_class, method_names
 from cpsval.study import Results, load_study, run_study
-from cpsval.study.explain import worst_rate
+from cpsval.study.rates import worst_rate
 from simulations.reporting import out_option, progress, table, write
 
 

@@ -4,7 +4,8 @@ import shlex
 from collections import Counter, defaultdict
 from math import ceil
 
-from cpsval.study.numbers import brief, counted, fixed, interval, measured
+from cpsval.study.numbers import counted, fixed, measured
+from cpsval.study.rates import worst_rate
 from cpsval.study.results import MEASURES, Check, ClaimKind, Incident, Results, WorstCase
 
 _CONCLUSIONS = {0: "All as expected.", 1: "An expectation failed.", 3: "Inconclusive or incomplete."}
@@ -108,20 +109,6 @@ def certificate_lines(results: Results) -> list[str]:
         elif method.stopped == "first_violation":
             lines.append(f"{method.name} was stopped at its first failure. --keep-going runs all of its checks.")
     return lines
-
-
-def worst_rate(check: Check) -> str:
-    """Where the check's rate is furthest on the wrong side of its level, if it has rates."""
-    if not (check.band and check.interval) or check.estimate is None:
-        return ""
-    band = check.band
-    level, gap = band.levels[band.worst], band.estimate[band.worst]
-    where = f" ({band.group})" if band.group else ""
-    size = f"too {'low' if gap < 0 else 'high'} by" if check.estimate > 0 else "an excess of"
-    return (
-        f"At level {brief(level)}{where} the rate is {fixed(level + gap, 3)}: {size} "
-        f"{fixed(check.estimate)} {interval(check.interval)}."
-    )
 
 
 def unpromised_lines(results: Results) -> list[str]:

@@ -67,8 +67,8 @@ independent, and once tied to the covariate that says most about the outcome. A 
 each trains, calibrates and judges.
 
 The calibration error is the root mean square gap between predicted and observed survival at the nine deciles of the
-event times, with the judging rows' own noise taken out. IBS is the Brier score's mean at those times. Neither fills in a
-censored row. ± is one standard error over the splits, so it takes these cohorts as given.
+event times, with the judging rows' own noise taken out. IBS is the Brier score's mean at those times. Neither fills
+in a censored row. ± is one standard error over the splits, so it takes these cohorts as given.
 
 ## All models
 

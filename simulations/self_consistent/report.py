@@ -35,17 +35,17 @@ def _comparison(rows: Any, keys: list[str]) -> str:
 
 
 def markdown(results: Any, seed: int) -> str:
-    usual = results[results.rows == USUAL_SIZE]
+    usual, replicates = results[results.rows == USUAL_SIZE], results.replicate.nunique()
     fresh, wrong = usual[usual.grid == "fresh"], usual[(usual.grid == "fresh") & (usual.models == "wrong")]
     sized = results[(results.grid == "fresh") & (results.rows != USUAL_SIZE)]
     return f"""# Self-consistent iPOT against KSP and CSD-iPOT
 
-Made by `python -m simulations.self_consistent`, with seed {seed} and {results.replicate.nunique()} replicates a scenario.
+Made by `python -m simulations.self_consistent`, with seed {seed} and {replicates} replicates a scenario.
 
-A method's error is the largest gap between true and predicted survival, averaged over {TEST_ROWS} new subjects, at their
-predicted quantiles 0.05 to 0.95. A curve that ends before a quantile is judged where it ends. The error is given for
-everyone, and for the worst tercile of the true risk or of one of the first two covariates. The gain is KSP's error over
-self-consistent iPOT's. ± is one Monte Carlo standard error.
+A method's error is the largest gap between true and predicted survival, averaged over {TEST_ROWS} new subjects, at
+their predicted quantiles 0.05 to 0.95. A curve that ends before a quantile is judged where it ends. The error is given
+for everyone, and for the worst tercile of the true risk or of one of the first two covariates. The gain is KSP's error
+over self-consistent iPOT's. ± is one Monte Carlo standard error.
 
 The fresh grid was written after the method was fixed; `simulations/self_consistent/laws.py` holds its four laws. Fitted
 models learn from 500 other rows, afresh in each replicate. Under heavy ties, times are rounded up to half a median.

@@ -122,7 +122,9 @@ def test_assert_valid_explains_a_failure(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     small = {"scenarios": [SMALL], **LOOSE}
     assert assert_valid(OrderStatistic(), small).exit_status == 0
-    with pytest.raises(AssertionError, match=r"(?s)TooLate does not keep.*too high by 0\.\d+.*cpsval report"):
+    with pytest.raises(
+        AssertionError, match=r"(?s)TooLate does not keep.*covers \d+% \(.*\) where it promises.*cpsval report"
+    ):
         assert_valid(TooLate, small)
     with pytest.raises(AssertionError, match="could not be shown"):
         assert_valid("mondrian_cps", small, claims=["uniformity"], max_replicates=4)

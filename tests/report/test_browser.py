@@ -45,6 +45,7 @@ def test_every_link_has_one_target_and_a_verdict_opens_its_evidence(visit):
     assert {f"#check-{number + 1}" for number in range(len(example.checks))} <= links <= set(ids)
     card = page.locator("#check-2")
     assert not card.is_visible()
+    page.click(".overview a[href='#method-1']")
     page.click(".verdicts a[href='#check-2']")
     card.locator("svg").wait_for(state="visible")
     assert "Excess 0.2000" in card.inner_text()
@@ -57,3 +58,17 @@ def test_users_words_stay_text_and_fit_a_phone(visit):
     page.set_viewport_size({"width": 360, "height": 700})
     page.eval_on_selector_all("details", "all => all.forEach(one => one.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_reader_can_filter_to_the_failures_or_to_one_method_and_ask_for_code_names(visit):
+    page = visit(everything())
+    page.eval_on_selector_all("details", "all => all.forEach(one => one.open = true)")
+    holds, violated, others = (page.locator(f"#check-{number}") for number in (1, 2, 9))
+    page.check("#failures")
+    assert (holds.is_visible(), violated.is_visible()) == (False, True)
+    page.uncheck("#failures")
+    page.select_option("#only", label="bins@a")
+    assert (holds.is_visible(), others.is_visible()) == (False, True)
+    assert others.locator("h4").inner_text() == "Title of lower_validity"
+    page.check("#codes")
+    assert others.locator("h4").inner_text() == "Title of lower_validity lower_validity"

@@ -32,9 +32,15 @@ ENDINGS = [
     (results(raising("\x1b[31m\x00\ufffe]]>", expected=None)), 1, "An expectation failed."),
     (results(lacking("calibration", expected="holds")), 1, "An expectation failed."),
     (results(rate(), methods=[BREACH]), 1, "A method breaks the plug-in contract."),
-    (results(rate(gap=0.2), complete=False), 1, "An expectation failed. The run is also incomplete."),
+    (
+        results(rate(gap=0.2), complete=False),
+        1,
+        "An expectation failed. The run is also incomplete. The time budget stopped the run.",
+    ),
     (results(rate(verdict="inconclusive")), 3, "Inconclusive."),
-    (results(rate(), complete=False), 3, "Incomplete: the time budget stopped the run."),
+    (results(rate(), complete=False), 3, "Incomplete. The time budget stopped the run."),
+    (results(rate(), complete=False, halted="It hung in replicate 3."), 3, "Incomplete. It hung in replicate 3."),
+    (results(rate(), methods=[MethodInfo(name="good", description="", vacuous=["All 0."])]), 1, "A method is vacuous."),
 ]
 
 
@@ -47,9 +53,11 @@ def test_every_format_agrees_with_the_exit_status(example, status, conclusion):
     assert example.exit_status == status
     root = ElementTree.fromstring(render_junit(example).encode())
     assert int(root.get("failures")) == len(root.findall(".//failure"))
+    assert "skipped" not in root.attrib
     assert (root.get("failures") != "0") == (status != 0)
-    assert f"<strong>{conclusion}</strong>\nExit status {status}." in render_html(example)
-    assert f"**{conclusion}** Exit status {status}." in render_markdown(example)
+    for page, heading in ((render_html(example), "<strong>{}</strong>"), (render_markdown(example), "**{}**")):
+        assert heading.format(conclusion) in page
+        assert f"Exit status {status}." in page
 
 
 def test_junit_follows_results_that_set_their_own_exit_status():

@@ -28,13 +28,13 @@ def test_a_method_gets_what_holds_and_the_worst_of_each_kind_of_failure():
         rate(scenario="d", claim="calibration", gap=-0.2, expected=None, group="bin 3", why="Not claimed."),
     )
     assert found(example) == {
-        "good holds in all 3 checks where it should. Violated: 2 as expected and 1 described only.": [
-            "Holds: lower_validity in a and b, with an excess of at most 0.005. Because.",
-            "Holds: monotone_curves in a, with no counterexample. Always.",
-            "Violated, as expected: lower_validity in c and d; worst in d. "
-            "At level 0.5 the rate is 0.580: too high by 0.0800 (0.0780 to 0.0820). Known.",
-            "Violated, described only: calibration in d. "
-            "At level 0.5 (bin 3) the rate is 0.300: too low by 0.2000 (0.1980 to 0.2020). Not claimed.",
+        "good holds in all 3 checks where it should. Violated: 2 as expected and 1 where nothing was promised.": [
+            "Holds: “Title of lower_validity” in a and b, with an excess of at most 0.005. Because.",
+            "Holds: “Title of monotone_curves” in a, with no counterexample. Always.",
+            "Violated, as expected: “Title of lower_validity” in c and d; worst in d. "
+            "58% (58% to 58%) of p-values are at most 0.5, where 50% may be. Known.",
+            "Violated, where nothing was promised: “Title of calibration” in d. "
+            "Where the curves say that 50% survive, 30% (30% to 30%) do, in bin 3. Not claimed.",
         ]
     }
 
@@ -42,7 +42,7 @@ def test_a_method_gets_what_holds_and_the_worst_of_each_kind_of_failure():
 def test_no_sentence_implies_a_check_that_was_not_run():
     example = results(rate(scenario="a"), rate(scenario="b", claim="upper_validity"), rate(scenario="c"))
     [[sentence]] = found(example).values()
-    assert "lower_validity and upper_validity, in 3 checks across 3 scenarios" in sentence
+    assert "“Title of lower_validity” and “Title of upper_validity”, in 3 checks across 3 scenarios" in sentence
 
 
 def test_surprises_come_first_and_an_error_is_told_once_with_its_replay_command():
@@ -78,8 +78,8 @@ def test_methods_that_never_fail_share_one_finding_and_keep_their_labels():
     needy = MethodInfo(name="b", description="", needs=["needs the true censoring law"])
     assert found(results(rate("a"), rate("b"), methods=[needy])) == {
         "2 methods hold wherever they should, and violate nothing in their scenarios.": [
-            "a holds: lower_validity in easy.",
-            "b (which needs the true censoring law) holds: lower_validity in easy.",
+            "a holds: “Title of lower_validity” in easy.",
+            "b (which needs the true censoring law) holds: “Title of lower_validity” in easy.",
         ]
     }
 
@@ -88,7 +88,7 @@ def test_a_sweep_over_methods_is_one_finding():
     sweep = Sweep(name="m", over="method", parameter="n_bins", values=[1, 9], members=["m@1", "m@9"])
     checks = rate("m@1", gap=0.01, expected=None), rate("m@9", gap=0.02, expected=None)
     [(heading, [sentence])] = found(results(*checks, sweeps=[sweep])).items()
-    assert heading == "m, over n_bins, has no check here that should hold. Violated: 2 described only."
+    assert heading == "m, over n_bins, has no check here that should hold. Violated: 2 where nothing was promised."
     assert "worst for m@9" in sentence
 
 
@@ -113,8 +113,8 @@ def test_exact_checks():
         sample("control", claim="exact_validity", counterexample="Wrong.", expected="violated"),
     )
     assert found(example)["Exact checks, with no Monte Carlo error: 1 of 2 hold."] == [
-        "Holds: exact_validity, for good. All 461 samples.",
-        "Refuted: exact_p_values, for good. It is 0.5, not 1.",
+        "Holds: “Title of exact_validity”, for good. All 461 samples.",
+        "Refuted: “Title of exact_p_values”, for good. It is 0.5, not 1.",
         "Negative controls that they refute: control.",
     ]
 

@@ -32,7 +32,7 @@ def test_a_wrong_method_fails_and_says_by_how_much():
     check = by_claim(results)["lower_bound_coverage"]
     assert check.interval[0] < 6 / 21 - 0.1 < check.interval[1]
     assert results.exit_status == 1
-    assert "lower_bound_coverage in small: violated. At level 0." in problems(results, None)[0]
+    assert "lower_bound_coverage in small: violated. It covers " in problems(results, None)[0]
 
 
 @pytest.mark.parametrize(

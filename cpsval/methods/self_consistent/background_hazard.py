@@ -35,7 +35,7 @@ class Background:
         seen = exposure.time[: exposure.events]
         if np.isinf(curves.follow_up) or not seen.any():
             return None
-        pieces = min(max(len(seen) // _EVENTS_PER_PIECE, 1), _MOST_PIECES)
+        pieces: int = min(max(len(seen) // _EVENTS_PER_PIECE, 1), _MOST_PIECES)
         # Closer at the ends, where a model has had the fewest events to learn from.
         levels = np.sin(np.linspace(0, np.pi / 2, pieces + 1)[1:]) ** 2
         levels = (levels + np.arange(1, pieces + 1) / pieces) / 2

@@ -26,6 +26,13 @@ def is_unexpected(check: Check) -> bool:
     return check.outcome in ("failed", "undecided")
 
 
+def is_fine(checks: Iterable[Check | None]) -> bool:
+    """Whether a reader who asks for the failures alone can skip these checks."""
+    return not any(
+        check and (check.verdict == "violated" or check.failures or is_unexpected(check)) for check in checks
+    )
+
+
 def notability(check: Check) -> tuple[bool, bool, bool, bool, bool, float]:
     """Larger for a check that a reader should see sooner."""
     surprise = check.outcome == "failed", is_unexpected(check)

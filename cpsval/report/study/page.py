@@ -4,14 +4,20 @@ from typing import Any
 
 from cpsval.core.assumptions import FACTS
 from cpsval.report.environment import render
+from cpsval.report.study.comparison import Comparison, falls_short
 from cpsval.report.study.evidence import MOST_PLOTS, band_plots
 from cpsval.report.study.findings import findings
 from cpsval.report.study.findings.bounds import breaking_point
 from cpsval.report.study.grids import grid_of, symbol
-from cpsval.report.study.index import Index, is_enumerated
+from cpsval.report.study.headline import headline
+from cpsval.report.study.index import Index, is_enumerated, is_fine
+from cpsval.report.study.overview import Overview
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.explain import replay_command
+from cpsval.study.rates import worst_rate
 from cpsval.study.results import MEASURES, Results, Sharpness
+
+_METHODS_AT_FIRST = 6  # more would push the picture off the first screen
 
 
 def render_html(results: Results) -> str:
@@ -23,24 +29,32 @@ def render_markdown(results: Results) -> str:
 
 
 def study_context(results: Results) -> dict[str, Any]:
-    """What the templates of a study's sections need. Another page can `include` those with it."""
+    """What the templates of a study's sections need."""
     index = Index(results)
     sweeps = [SweepView(sweep, index) for sweep in results.sweeps]
+    overview = Overview(index)
     return {
         "results": results,
         "index": index,
         "conclusion": _conclusion(index),
+        "headline": headline(index, overview),
+        "overview": overview,
+        "comparison": Comparison(index),
         "findings": findings(index, sweeps),
         "grids": [grid_of(method, index) for method in index.candidates],
         "sweeps": sweeps,
         "plots": band_plots(index),
         "breaking_point": breaking_point,
+        "falls_short": falls_short,
+        "is_fine": is_fine,
+        "worst_rate": worst_rate,
         "is_enumerated": is_enumerated,
         "measures_in": _measures_in,
         "replay_command": replay_command,
         "symbol": symbol,
         "FACTS": FACTS,
         "MEASURES": MEASURES,
+        "METHODS_AT_FIRST": _METHODS_AT_FIRST,
         "MOST_PLOTS": MOST_PLOTS,
     }
 
@@ -51,9 +65,17 @@ def _measures_in(rows: list[Sharpness]) -> set[str]:
 
 def _conclusion(index: Index) -> str:
     results = index.results
+    stopped = results.halted or "The time budget stopped the run."
     if results.exit_status == 0:
+        if results.searches and not results.checks:
+            return "The search found no fault."
         return "All as expected." if index.outcomes["met"] else "No check has an expectation."
     if results.exit_status == 3:
-        return "Inconclusive." if results.complete else "Incomplete: the time budget stopped the run."
-    cause = "An expectation failed." if index.outcomes["failed"] else "A method breaks the plug-in contract."
-    return cause if results.complete else f"{cause} The run is also incomplete."
+        return "Inconclusive." if results.complete else f"Incomplete. {stopped}"
+    cause = (
+        "A method breaks the plug-in contract."
+        if any(own.contract for own in results.methods)
+        else "A method is vacuous."
+    )
+    cause = "An expectation failed." if index.outcomes["failed"] else cause
+    return cause if results.complete else f"{cause} The run is also incomplete. {stopped}"

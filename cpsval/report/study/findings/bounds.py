@@ -68,7 +68,7 @@ def bluntness(index: Index) -> Iterator[Finding]:
             statements.append(Statement(f"{name(method)}: {' '.join(sentences)}", "sharpness"))
     if statements:
         heading = Statement("Sharpness: a valid method can still be blunt.")
-        yield Finding(heading, leading(statements, _LEADING))
+        yield Finding(heading, leading(statements, _LEADING), fine=True)
 
 
 def _bluntness(rows: Sequence[Sharpness], baseline: str | None) -> Iterator[str]:

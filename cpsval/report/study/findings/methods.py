@@ -3,15 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cpsval.report.study.findings.statement import Finding, Statement, how_badly, leading, listed, name, names
-from cpsval.report.study.index import Index, grouped
+from cpsval.report.study.findings.statement import (
+    Finding,
+    Statement,
+    claim_title,
+    claim_titles,
+    how_badly,
+    leading,
+    listed,
+    name,
+    names,
+)
+from cpsval.report.study.index import Index, grouped, is_fine
 from cpsval.study.numbers import brief, counted
 from cpsval.study.results import Check, Expectation, MethodInfo
 
 _LEADING_FAILURES, _MOST_SCENARIOS = 3, 2
 # Excesses of different kinds are not comparable. A broken finite-sample guarantee matters most.
 _KINDS = ("finite_sample", "asymptotic", "every_sample")
-_MANNERS: dict[Expectation | None, str] = {"holds": "unexpectedly", "violated": "as expected", None: "described only"}
+_MANNERS: dict[Expectation | None, str] = {
+    "holds": "unexpectedly",
+    "violated": "as expected",
+    None: "where nothing was promised",
+}
 
 
 def method_findings(index: Index) -> Iterator[Finding]:
@@ -27,16 +41,19 @@ def method_findings(index: Index) -> Iterator[Finding]:
         checks = [check for method in methods for check in index.by_method[method.name]]
         held = [check for check in checks if check.outcome == "met" and check.verdict == "holds"]
         heading = Statement(f"{title} {_tally(checks)}", index.anchor(methods[0]))
-        finding = Finding(heading, [*_held(held, index), *_violations(checks, index)])
+        owners = [method.name for method in methods]
+        finding = Finding(heading, [*_held(held, index), *_violations(checks, index)], "", owners, is_fine(checks))
         if held and all(check.verdict != "violated" and check.outcome in ("met", None) for check in checks):
-            flawless.append((finding, Statement(f"{title} holds: {_where(held)}.", heading.anchor)))
+            flawless.append((finding, Statement(f"{title} holds: {_where(held, index)}.", heading.anchor)))
         elif checks:
             yield finding
     if len(flawless) > 1:
         heading = Statement(
             f"{len(flawless)} methods hold wherever they should, and violate nothing in their scenarios."
         )
-        yield Finding(heading, [short for _, short in flawless])
+        yield Finding(
+            heading, [short for _, short in flawless], "", [own for one, _ in flawless for own in one.methods], True
+        )
     else:
         yield from (finding for finding, _ in flawless)
 
@@ -60,14 +77,14 @@ def _tally(checks: Sequence[Check]) -> str:
     return " ".join(filter(None, sentences + [f"{words}: {number:,}." for words, number in others.items() if number]))
 
 
-def _where(checks: Sequence[Check]) -> str:
+def _where(checks: Sequence[Check], index: Index) -> str:
     claims, scenarios = [check.claim for check in checks], [check.scenario for check in checks]
     distinct = len(set(scenarios))
     places = names(scenarios) if distinct <= _MOST_SCENARIOS else counted(distinct, "scenario")
     # Not every claim need have been checked in every scenario, and the sentence must not say so.
     if len(set(zip(claims, scenarios, strict=True))) < distinct * len(set(claims)):
-        return f"{names(claims)}, in {len(checks):,} checks across {places}"
-    return f"{names(claims)} in {places}"
+        return f"{claim_titles(checks, index)}, in {len(checks):,} checks across {places}"
+    return f"{claim_titles(checks, index)} in {places}"
 
 
 def _held(checks: Sequence[Check], index: Index) -> list[Statement]:
@@ -78,7 +95,9 @@ def _held(checks: Sequence[Check], index: Index) -> list[Statement]:
         first = group[0]
         margin = "no counterexample" if first.tolerance is None else f"an excess of at most {brief(first.tolerance)}"
         closest = max(group, key=lambda check: check.interval[1] if check.interval else 0.0)
-        statements.append(Statement(f"{_where(group)}, with {margin}.", index.anchor(closest), "Holds", first.why))
+        statements.append(
+            Statement(f"{_where(group, index)}, with {margin}.", index.anchor(closest), "Holds", first.why)
+        )
     return leading(statements, 1)
 
 
@@ -96,9 +115,9 @@ def _violations(checks: Sequence[Check], index: Index) -> Iterator[Statement]:
 def _worst(checks: Sequence[Check], label: str, index: Index) -> Statement:
     worst = max(checks, key=lambda check: (check.interval is not None, check.estimate or 0.0))
     varying = [
-        f"{word} {name(getattr(worst, field))}"
+        f"{word} {claim_title(worst, index) if field == 'claim' else name(getattr(worst, field))}"
         for field, word in (("claim", "on"), ("scenario", "in"), ("method", "for"))
         if len({getattr(check, field) for check in checks}) > 1
     ]
     pointer = f"; {'worst' if worst.interval else 'for one,'} {' '.join(varying)}" if varying else ""
-    return Statement(f"{_where(checks)}{pointer}. {how_badly(worst)}", index.anchor(worst), label, worst.why)
+    return Statement(f"{_where(checks, index)}{pointer}. {how_badly(worst)}", index.anchor(worst), label, worst.why)

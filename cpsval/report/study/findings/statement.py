@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cpsval.report.formats.escaping import printable
-from cpsval.study.explain import worst_rate
+from cpsval.report.study.index import Index
+from cpsval.study.rates import worst_rate
 from cpsval.study.results import Check
 
 # Sets names apart inside a sentence. No user's text can hold it, as `printable` spells it out.
 _AROUND_NAME = "\0"
+_MOST_TITLES = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Finding:
     heading: Statement
     statements: Sequence[Statement]
     tone: Literal["bad", "warn", ""] = ""
+    methods: Sequence[str] = ()  # those that it is about, for the filter; none if it is about the whole study
+    fine: bool = False  # it tells of no failure
 
 
 def name(text: str) -> str:
@@ -44,6 +48,16 @@ def listed(words: Sequence[str]) -> str:
 
 def names(texts: Iterable[str]) -> str:
     return listed([name(text) for text in dict.fromkeys(texts)])
+
+
+def claim_title(check: Check, index: Index) -> str:
+    return f"“{printable(index.claims[check.claim].title)}”"
+
+
+def claim_titles(checks: Iterable[Check], index: Index) -> str:
+    """A long list gives way to a count."""
+    titles = list(dict.fromkeys(claim_title(check, index) for check in checks))
+    return listed(titles if len(titles) <= _MOST_TITLES else [*titles[:2], f"{len(titles) - 2} more claims"])
 
 
 def leading(statements: Iterable[Statement], count: int) -> list[Statement]:

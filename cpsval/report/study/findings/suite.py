@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from cpsval.report.formats.escaping import printable
-from cpsval.report.study.findings.statement import Finding, Statement, how_badly, leading, name, names
+from cpsval.report.study.findings.statement import (
+    Finding,
+    Statement,
+    claim_title,
+    claim_titles,
+    how_badly,
+    leading,
+    name,
+    names,
+)
 from cpsval.report.study.index import Index, grouped, is_enumerated, is_unexpected
 from cpsval.study.explain import explain, problems, replay_command
 
@@ -33,14 +42,18 @@ def exact_checks(index: Index) -> Iterator[Finding]:
         return
     statements = []
     for (method, verdict), checks in grouped(judged, lambda check: (check.method, check.verdict)).items():
-        text = f"{names(check.claim for check in checks)}, for {name(method)}. {how_badly(checks[0])}".strip()
+        text = f"{claim_titles(checks, index)}, for {name(method)}. {how_badly(checks[0])}".strip()
         label = "Holds" if verdict == "holds" else "Refuted"
         statements.append(Statement(text, index.anchor(checks[0]), label, checks[0].note))
     if refuted := [check for check in on_controls[True] if check.verdict == "violated"]:
         text = f"{names(check.method for check in refuted)}."
         statements.append(Statement(text, index.anchor(refuted[0]), "Negative controls that they refute"))
     held = sum(check.verdict == "holds" for check in judged)
-    yield Finding(Statement(f"Exact checks, with no Monte Carlo error: {held:,} of {len(judged):,} hold."), statements)
+    yield Finding(
+        Statement(f"Exact checks, with no Monte Carlo error: {held:,} of {len(judged):,} hold."),
+        statements,
+        fine=held == len(judged),
+    )
 
 
 def controls(index: Index) -> Iterator[Finding]:
@@ -57,11 +70,11 @@ def controls(index: Index) -> Iterator[Finding]:
     ]
     if sized := [check for check in flagged if check.interval]:
         subtlest = min(sized, key=lambda check: check.estimate or 0.0)
-        text = f"The smallest error caught is that of {name(subtlest.method)} on {name(subtlest.claim)}."
+        text = f"The smallest error caught is that of {name(subtlest.method)} on {claim_title(subtlest, index)}."
         statements.append(Statement(f"{text} {how_badly(subtlest)}", index.anchor(subtlest)))
     fates = {check.method: "Undecided" for check in due} | {c.method: "Missed" for c in due if c.outcome == "failed"}
     uncaught = (control.name for control in index.controls if control.name not in caught)
     others = grouped(uncaught, lambda control: fates.get(control, "Not tested by any check"))
     statements += [Statement(f"{names(group)}.", "controls", fate) for fate, group in others.items()]
     heading = Statement(f"Negative controls: {len(caught):,} of {len(index.controls):,} are caught.", "controls")
-    yield Finding(heading, statements, "warn" if others else "")
+    yield Finding(heading, statements, "warn" if others else "", [own.name for own in index.controls], not others)
