@@ -14,6 +14,8 @@ def render_junit(results: Results) -> str:
     cases = defaultdict(list)
     cases["cpsval"].append(_case("the run is complete", None if results.complete else "failure", "It was cut short."))
     for method in results.methods:
+        if method.vacuous:
+            cases[method.name].append(_case("says something", "failure", "\n".join(method.vacuous)))
         if method.contract:
             cases[method.name].append(_case("contract", "failure", "\n".join(method.contract)))
     return junit_of(results.name, results.checks, results.exit_status, cases)
