@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from cpsval.kernels.compile import kernel
 from cpsval.kernels.product_limit import ONE, time_of
-from cpsval.kernels.types import Floats, Ints, Keys
+from cpsval.kernels.types import Bools, Floats, Ints, Keys
 
 CENSORED, EVENT, OTHER = 0, 1, 2
 
@@ -31,6 +31,44 @@ def assign_slots(keys: Keys, order: Ints, early: int, stop: Ints) -> tuple[Float
         stop[np.uint64(order[place])] = slots + 1
     ending[slots] = staying[slots] = len(keys) - early
     return times[:slots], ending[: slots + 1], staying[: slots + 1]
+
+
+@kernel
+def sum_past(places: Ints, values: Floats, slots: int) -> Floats:
+    """For each slot, the sum of the values whose place is past it."""
+    sums, total = np.zeros(slots + 1), 0.0
+    for row in range(len(places)):
+        sums[np.uint64(places[row])] += values[row]
+    for slot in range(slots, 0, -1):
+        total += sums[slot]
+        sums[slot] = total
+    return sums[1:]
+
+
+@kernel
+def sum_before(places: Ints, by_slot: Floats) -> Floats:
+    """For each place, the sum over the slots before it."""
+    running, sums, total = np.zeros(len(by_slot) + 1), np.empty(len(places)), 0.0
+    for slot in range(len(by_slot)):
+        total += by_slot[slot]
+        running[slot + 1] = total
+    for row in range(len(places)):
+        sums[row] = running[np.uint64(places[row])]
+    return sums
+
+
+@kernel
+def area_under_roc(keys: Keys, order: Ints, mass: Floats, case: Bools) -> float:
+    """`keys` are the sorted scores, of the rows in `order`."""
+    area = cases = controls = lower_cases = lower_controls = 0.0
+    for place in range(len(keys)):
+        row = np.uint64(order[place])
+        cases += mass[row] * case[row]
+        controls += mass[row] * (not case[row])
+        if place + 1 == len(keys) or keys[place + 1] != keys[place]:
+            area += (cases - lower_cases) * (controls + lower_controls) / 2
+            lower_cases, lower_controls = cases, controls
+    return area / (cases * controls)
 
 
 @kernel

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from cpsval.core.curves.base import Curves, check_horizon
 from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.horizon import assign_slots
+from cpsval.kernels.horizon import assign_slots, sum_before, sum_past
 from cpsval.kernels.product_limit import key_of, pack
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.metrics.estimate import Estimate
@@ -100,9 +100,8 @@ class FollowUp:
     def mass(self) -> Floats:
         """Each row's share of the population. It is 0 where the status at the horizon is unknown."""
         known = self.ended | self.passed
-        mass = self.slot_mass[self.stop - 1] * known
         if self.censoring is None:
-            return mass
+            return np.append(0.0, self.slot_mass).take(self.stop) * known
         weights = censoring_weights(self.censoring, np.minimum(self.outcomes.time, self.horizon), known)
         return weights / weights.sum()
 
@@ -121,7 +120,7 @@ class FollowUp:
         """Each row's influence on a figure, from its derivative by each log mass. Given curves are taken as exact."""
         if self.censoring is not None:
             return by_mass
-        return by_mass + self.influence_through_slots(self.sum_by_last_slot(by_mass))
+        return by_mass + self.influence_through_slots(sum_by(self.stop, by_mass, len(self.ending) + 1)[1:])
 
     def influence_through_slots(self, by_slot_mass: Floats) -> Floats:
         """Each row's influence on a figure through `slot_mass`, from the figure's derivative by its logarithm."""
@@ -129,20 +128,15 @@ class FollowUp:
         exposure = self.sum_while_at_risk((later * self.ending - by_slot_mass) / self.at_risk)
         return exposure - self.ended * later[self.stop - 1]
 
-    def sum_by_last_slot(self, values: Floats) -> Floats:
-        return sum_by(self.stop, values, len(self.ending) + 1)[1:]
-
     def sum_over_risk_sets(self, values: Floats) -> Floats:
         """For each slot, the sum over the rows at risk."""
-        change = self.sum_by_last_slot(values)
-        if self.first is not None:
-            change -= sum_by(self.first, values, len(change) + 1)[1:]
-        return sums_from(change)
+        sums = sum_past(self.stop, values, len(self.ending))
+        return sums if self.first is None else sums - sum_past(self.first, values, len(self.ending))
 
     def sum_while_at_risk(self, by_slot: Floats) -> Floats:
         """For each row, the sum over the slots in which it is at risk."""
-        running = np.append(0.0, np.cumsum(by_slot))
-        return running[self.stop] if self.first is None else running[self.stop] - running[self.first]
+        sums = sum_before(self.stop, by_slot)
+        return sums if self.first is None else sums - sum_before(self.first, by_slot)
 
 
 def sums_from(values: NDArray[Any]) -> NDArray[Any]:

@@ -8,13 +8,15 @@ from numpy.typing import ArrayLike
 from cpsval.core.arrays import as_vector
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
+from cpsval.kernels.concordance import keys_of_floats
+from cpsval.kernels.horizon import area_under_roc
 from cpsval.kernels.types import Floats
 from cpsval.metrics.calibration_curve import CalibrationCurve, CalibrationFit
 from cpsval.metrics.estimate import Estimate, Figures
 from cpsval.metrics.follow_up import FollowUp, checked_follow_up
 from cpsval.metrics.inputs import as_risks
 from cpsval.metrics.pairs import Pairs
-from cpsval.metrics.ranks import Ranks, rank, sum_by
+from cpsval.metrics.ranks import rank, sort_keys, sum_by
 
 
 def uno_c(
@@ -94,8 +96,7 @@ def time_dependent_auc(
     """
     scores = as_vector("risk", risk)
     follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
-    _, cases, controls = _mass_by_rank(follow_up, scores)
-    return float(cases @ _share_below(controls) / cases.sum())
+    return area_under_roc(*sort_keys(keys_of_floats(scores)), follow_up.mass, follow_up.case)
 
 
 def scaled_brier_score(
@@ -219,19 +220,14 @@ def expected_risk(follow_up: FollowUp, risk: Floats) -> Estimate:
 
 
 def auc_estimate(follow_up: FollowUp, score: Floats) -> Estimate:
-    ranks, cases, controls = _mass_by_rank(follow_up, score)
+    ranks, highest = rank(score)
+    controls, cases = sum_by(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
     beaten = _share_below(controls)
     value = float(cases @ beaten / cases.sum())
     as_case, as_control = (beaten - value) / cases.sum(), (1 - _share_below(cases) - value) / controls.sum()
     return Estimate(
         value, follow_up.influence(follow_up.mass * np.where(follow_up.case, as_case[ranks], as_control[ranks]))
     )
-
-
-def _mass_by_rank(follow_up: FollowUp, score: Floats) -> tuple[Ranks, Floats, Floats]:
-    ranks, highest = rank(score)
-    controls, cases = sum_by(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
-    return ranks, cases, controls
 
 
 def _share_below(mass: Floats) -> Floats:

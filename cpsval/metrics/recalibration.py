@@ -11,7 +11,7 @@ from cpsval.metrics.follow_up import FollowUp, sums_from
 from cpsval.metrics.ranks import sum_by
 
 _MOST_STEPS = 40
-_SETTLED = 1e-5  # standard errors
+_SETTLED = 3e-4  # a step in log hazard. The error that it leaves is about its square
 
 
 class EventRiskSets:
@@ -70,7 +70,7 @@ class Recalibration:
         """Newton's method. A step that does not gain is halved."""
         with np.errstate(all="ignore"):
             here, shrink = cls(sets, terms, start), 1.0
-            if not here._likelihood > cls(sets, terms, 0 * start)._likelihood:
+            if here._likelihood < -len(sets.cases) * np.log(len(sets.follow_up)):  # worse than any with no effect
                 here = cls(sets, terms, 0 * start)
             for _ in range(_MOST_STEPS):
                 if not np.isfinite(here.information).all() or np.linalg.eigvalsh(here.information)[0] < 1e-4:

@@ -16,10 +16,6 @@ def with_risk(rows):
     return data, (data.time, data.event, -np.expm1(-np.exp(data.log_hazard / 2) * HORIZON**SHAPE), HORIZON)
 
 
-def structured(time, event):
-    return pytest.importorskip("sksurv.util").Surv.from_arrays(event, time)
-
-
 @each_size
 def test_uno_c(race, rows):
     peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(rows)
@@ -35,34 +31,45 @@ def test_uno_c(race, rows):
 
 @each_size
 def test_auc(race, rows):
-    peer, (data, given) = pytest.importorskip("sksurv.metrics"), with_risk(rows)
-    outcomes = structured(np.minimum(data.time, 1.5), data.event & (data.time < 1.5))
+    peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(rows)
+    codes = data.event.astype(np.int32)
 
     def theirs():
-        return peer.cumulative_dynamic_auc(outcomes, outcomes, given[2], [HORIZON])[1]
+        return peer.time_dependent_auc(data.time, codes, given[2], HORIZON).auc
 
-    race("AUC at a horizon", data.size, lambda: metrics.time_dependent_auc(*given), "scikit-survival", theirs, 3)
+    race("AUC at a horizon", data.size, lambda: metrics.time_dependent_auc(*given), "survival (Rust)", theirs, 3)
 
 
 @each_size
 def test_scaled_brier_score(race, rows):
-    peer, (data, given) = pytest.importorskip("sksurv.metrics"), with_risk(rows)
-    outcomes = structured(data.time, data.event)
-    for_all = cpsval.kaplan_meier(data.time, data.event).survival_at([HORIZON])[0]
+    peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(rows)
+    codes = data.event.astype(np.int32)
 
     def theirs():
-        return 1 - peer.brier_score(outcomes, outcomes, 1 - given[2], [HORIZON])[1][0] / (for_all * (1 - for_all))
+        return peer.brier(data.time, codes, [HORIZON], given[2][None], ties=False, timefix=False).rsquared[0]
 
-    note = "The peer is given the Kaplan–Meier risk."
-    race(
-        "Scaled Brier score",
-        data.size,
-        lambda: metrics.scaled_brier_score(*given),
-        "scikit-survival",
-        theirs,
-        3,
-        note=note,
-    )
+    def ours():
+        return metrics.scaled_brier_score(*given)
+
+    # At 100,000 rows this peer leaves scikit-survival's value, and ours, in the seventh digit or later.
+    race("Scaled Brier score", data.size, ours, "survival (Rust)", theirs, 3, rtol=1e-5)
+
+
+@each_size
+def test_brier_score_with_a_censoring_model(race, rows):
+    peer, data = pytest.importorskip("sksurv.metrics"), Cohort(rows)
+    outcomes = pytest.importorskip("sksurv.util").Surv.from_arrays(data.event, data.time)
+    curves, times, survival = data.curves(), data.grid[1:51], np.ascontiguousarray(data.survival[:, 1:51])
+    censoring = cpsval.kaplan_meier(data.time, ~data.event).curves(rows)
+
+    def ours():
+        return metrics.brier_score(data.time, data.event, curves, times, censoring=censoring)
+
+    def theirs():
+        return peer.brier_score(outcomes, outcomes, survival, times)[1]
+
+    size, note = f"{data.size}, 50 times", "The peer has one censoring curve for all."
+    race("Brier score with `censoring=`", size, ours, "scikit-survival", theirs, 3, note=note)
 
 
 @each_size

@@ -134,7 +134,7 @@ def test_what_the_data_cannot_give_is_named_and_the_rest_is_given():
     data = with_true_risk(np.random.default_rng(8), 200)
     constant = metrics.validate_risk(**data | {"risk": np.zeros(200)})
     assert set(constant.undefined) == {"observed_expected", "slope", "ici", "e50", "e90"}
-    assert constant.measures["auc"].estimate == 0.5
+    assert [constant.measures[name].estimate for name in ("harrell_c", "uno_c", "auc")] == pytest.approx([0.5] * 3)
     assert "same for everyone" in constant.summary()
     perfect = metrics.validate_score(data["time"], data["event"], -data["time"], 3.0)
     assert "no finite fit" in perfect.undefined["slope"]
