@@ -67,16 +67,22 @@ class Plan:
     ) -> None:
         if not study.methods:
             raise InputError("The study has no methods. Add [[methods]] to it, or pass --method.")
-        self.study = study
         self.methods = {
             entry.name: _plan_method(entry, (given or {}).get(entry.name), declare) for entry in study.methods
         }
+        judged = [method for method in self.methods.values() if method.entry.claims != ()]
+        asked = tuple(
+            entry
+            for entry in study.scenarios
+            if not entry.only_if_asked or any(_may_run(method, entry) for method in judged)
+        )
+        self.study = study = study.model_copy(update={"scenarios": asked})
         self.sharpness_replicates = min(study.first_look, _ENOUGH_FOR_SHARPNESS)
         pairs = (
             (method, entry)
             for entry in study.scenarios
             for method in self.methods.values()
-            if entry.matches(method.entry.scenarios)
+            if entry.matches(method.entry.scenarios) and _may_run(method, entry)
         )
         self.pairs = list(islice(pairs, MAX_CHECKS + 1))
         self._refuse_if_too_large()
@@ -201,6 +207,10 @@ class Plan:
                         f"expect #{number} names {name!r}, which the study does not check for that method and "
                         "scenario. Add it to `claims`."
                     )
+
+
+def _may_run(method: PlannedMethod, entry: ScenarioEntry) -> bool:
+    return not entry.only_if_asked or set(entry.extras) <= set(method.declarations.needs)
 
 
 def _plan_method(entry: MethodEntry, given: Any, declare: Declare) -> PlannedMethod:

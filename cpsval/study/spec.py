@@ -65,6 +65,8 @@ class Entry(StrictModel):
 class ScenarioEntry(Entry, ScenarioSpec):
     """`claims` limits what is checked in this scenario."""
 
+    only_if_asked: bool = False  # run only the methods whose `needs` name its late entry and competing events
+
 
 class MethodEntry(Entry):
     """`claims` replaces the study's list for this method."""

@@ -122,3 +122,16 @@ def test_pac_coverage_of_an_unbatched_method(extra, verdict):
 
     results = run_one(Wilks, [{**SMALL, "n_calibration": 40}], claims=["pac_coverage"])
     assert by_claim(results)["pac_coverage"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("needs", "added"),
+    [((), set()), (("entry",), {"late-entry"}), (Public.needs, {"late-entry", "competing", "late-competing-ties"})],
+)
+def test_the_plugin_study_certifies_with_what_a_method_asks_for(needs, added):
+    method = type("Mine", (OrderStatistic,), {"needs": needs})
+    plugin = load_study("plugin")
+    mine = plugin.methods[0].model_copy(update={"name": "mine", "claims": None})
+    plan = Plan(plugin.model_copy(update={"methods": (mine, *plugin.methods)}), {"mine": method})
+    assert {name for name, scenario in plan.scenarios.items() if scenario.spec.extras} == added
+    assert added <= {check.scenario for check in plan.checks if (check.method, check.expected) == ("mine", "holds")}
