@@ -10,7 +10,8 @@ FACTS = {
     "full_follow_up": "in every tenth of the risk range, at least a quarter of subjects would stay uncensored up to "
     "the time by which 95% have had the event",
     "late_entry": "subjects enter after time 0, and those who leave before then are never seen",
-    "independent_entry": "entry is late, and independent of the event time and the covariates",
+    "independent_entry": "entry is late and independent of the event time and the covariates, and no event is at time "
+    "0, where nobody could be seen to have it",
     "competing_events": "an event of another cause can come first",
     "continuous_times": "event times are continuous and finite",
     "tied_times": "event times are heavily tied",

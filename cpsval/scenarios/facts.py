@@ -26,7 +26,9 @@ def find_facts(spec: ScenarioSpec, any_cause: Pilot, pilot: Pilot, follow_up: Fo
         "small_calibration": spec.n_calibration <= 50,
         "large_calibration": spec.n_calibration >= 1000,
         "late_entry": spec.late_entry > 0,
-        "independent_entry": spec.late_entry > 0 and spec.entry_tau == 0,
+        "independent_entry": spec.late_entry > 0
+        and spec.entry_tau == 0
+        and not (spec.zeros or any_cause.time.min() == 0),
         "competing_events": spec.competing > 0,
     }
     of_model = spec.model.facts(pilot)

@@ -67,6 +67,7 @@ def test_a_plugin_sees_only_what_it_asks_for(needs):
     [
         ("mondrian_cps", {}, "holds"),
         ("mondrian_cps", {"entry_tau": 0.5}, None),
+        ("mondrian_cps", {"zeros": 0.02}, None),
         ("naive_cqr", {}, None),
         ("naive_cqr", {"late_entry": 0}, None),
         ("naive_cqr", {"late_entry": 0, "competing": 0}, "holds"),

@@ -99,7 +99,8 @@ class MondrianCPS(Calibrator):
         time, event : array of shape (n,)
             When each subject left, and whether by the event.
         entry : array of shape (n,), optional
-            When each subject came under observation, on the same clock.
+            When each subject came under observation, on the same clock. No event at time 0 can then be seen, so
+            every answer is for subjects who have `survived` time 0 at least.
         competing : array of shape (n,), optional
             True where another event ended the row. The event time T is then ∞ where another cause comes first, and
             a curve is one minus the cumulative incidence.

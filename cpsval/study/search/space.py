@@ -35,7 +35,7 @@ _NARROWS: dict[str, dict[str, Allows]] = {
     "small_calibration": {"n_calibration": lambda rows: rows <= 50},
     "large_calibration": {"n_calibration": lambda rows: rows >= 1000},
     "late_entry": {"late_entry": bool},
-    "independent_entry": {"late_entry": bool, "entry_tau": _among(0)},
+    "independent_entry": {"late_entry": bool, "entry_tau": _among(0), "zeros": _among(0)},
     "competing_events": {"competing": bool},
 }
 
