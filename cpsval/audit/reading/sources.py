@@ -49,7 +49,7 @@ def _text(path: Path) -> Source:
             raw += part
             _check_size(path, len(raw))
     # A table of figures is not prose, so no encoding is refused for how messy its text looks.
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
+    match = from_bytes(bytes(raw), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
     if match is None or "\0" in str(match):
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Give {_FORMATS}.")
     return Source(str(match).encode())
