@@ -4,7 +4,7 @@ from statistics import NormalDist, fmean
 
 from cpsval.audit.diagnostics.held_out import Z
 from cpsval.audit.results import AS_GIVEN, LEVEL, TITLES, HeldOut, Recommendation, TwinScore, percent
-from cpsval.audit.sentences import estimate
+from cpsval.audit.sentences import estimate, listed
 from cpsval.core.defaults import CONFIDENCE
 
 _LEAST_GAIN = 0.005  # of the Brier score, where the predictions have no fault
@@ -27,8 +27,8 @@ def recommend(held_out: list[HeldOut], twin: list[TwinScore], skipped: dict[str,
         reasons.append("The tests that found the miscalibration no longer do.")
     if choice.added:
         reasons.append(
-            f"It adds {', '.join(choice.added)} as predictors, so this is a new model and not only a recalibration. "
-            "Use it only if they are known at the time of prediction."
+            f"It adds {listed(choice.added)} to the predictors, so this is a new model and not only a recalibration. "
+            "Use it only if what it adds is known at the time of prediction."
         )
     limits.append("The same held-out rows chose the method, which flatters its figures a little.")
     for score in twin:

@@ -74,7 +74,7 @@ def headline(results: AuditResults) -> str:
     own = results.audited
     finding = FINDINGS[own.finding]
     if own.faults and set(own.faults) <= {"subgroup", "covariates"}:
-        finding += " for some kinds of subject, though not overall"
+        finding = f"No error shows overall, but {finding.lower()} for some kinds of subject"
     named = f"{results.models[0].name}: " if len(results.models) > 1 else ""
     return f"{named}{finding} ({p_value(own.p_value)})"
 
@@ -83,7 +83,10 @@ def advice(results: AuditResults) -> str:
     method = results.recommendation.method
     if results.is_of_score:
         return "Turn the score into risks by a Cox model" + ("" if method == AS_GIVEN else f", then {TITLES[method]}")
-    return "Leave the predictions as they are" if method == AS_GIVEN else TITLES[method]
+    if method == AS_GIVEN:
+        return "Leave the predictions as they are"
+    added = next(own.added for own in results.held_out if own.method == method)
+    return f"Recalibrate ({TITLES[method]})" + (f", adding {listed(added)} to the predictors" if added else "")
 
 
 def findings(results: AuditResults) -> list[tuple[str, str]]:
@@ -106,9 +109,10 @@ def _calibration(results: AuditResults, first: Model | None) -> str:
         counts = results.audited.counts
         return f"{counted(counts.observed, 'event')} where {fixed(counts.expected, 1)} were predicted."
     given = f", among those event-free at {results.horizon.start:.3g}," if results.horizon.start else ""
+    slope = f" The slope is {estimate(first.measures['slope'], 2)}; 1 is ideal." if "slope" in first.measures else ""
     return (
         f"The risk {when(results)}{given} was {share(results.horizon.observed.value)}, "
-        f"where {share(first.expected or 0.0)} was predicted."
+        f"where {share(first.expected or 0.0)} was predicted.{slope}"
     )
 
 
@@ -177,6 +181,10 @@ def _censoring(results: AuditResults) -> str:
     named = f", most clearly on {', '.join(test.columns[:5])}" if test.columns else ""
     weighted = " A model of censoring therefore weighs the observed risks and the scores." if test.weighted else ""
     return f"It depends on the covariates ({p_value(test.p_value)}){named}.{weighted}"
+
+
+def listed(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def p_value(value: float) -> str:
