@@ -15,10 +15,9 @@ from cpsval.audit.crossfit import CrossFit, Predicted
 from cpsval.audit.examination import Examination
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.audit.results import FINDINGS, TITLES, TOLERANCE, AuditResults, Data, HeldOut, Model
+from cpsval.audit.results import FINDINGS, TITLES, TOLERANCE, AuditResults, Data, HeldOut, Model, TwinScore
 from cpsval.audit.subjects import bounds_table, subject_names, subject_table
 from cpsval.audit.times import round_times
-from cpsval.audit.twin import Twin
 from cpsval.core.arrays import check_count, index_of
 from cpsval.core.errors import InputError, check_choice
 from cpsval.study.results import Check, Verdict
@@ -90,7 +89,7 @@ def audit_cohort(
     gate : bool, default False
         Whether `results.exit_status` is 1 for miscalibrated predictions, and 3 for too few events.
     twin : bool, default False
-        Whether to make `twin_study`, which holds rows of covariates.
+        Whether to compare the methods on a simulated twin, and make `twin_study`, which holds rows of covariates.
     seed : int, default 0
         For the simulation of the twin. No finding, measure or recommendation depends on it.
     on_progress : callable, optional
@@ -146,11 +145,14 @@ def audit_cohort(
     tested += [None if other.kind == "score" else exam.test(other) for other in exam.predictors[1:]]
     at_horizon, models = validate(exam.predictors, tested, exam.landmark, exam.horizon)
 
-    on_progress("Simulating the twin", 0.8)
-    log_hazard = first.log_hazard(exam.horizon)
-    simulated = first.kind in ("curves", "cox") and not cohort.outcomes.extras
-    fitted = Twin(cohort, None if first.kind == "cox" else log_hazard)
-    scores, design = fitted.compare_methods(seed) if simulated else ([], None)
+    scores: list[TwinScore] = []
+    design, twin_study = None, None
+    if twin:
+        from cpsval.audit.twin import Twin  # it loads all that a study needs
+
+        on_progress("Simulating the twin", 0.8)
+        fitted = Twin(cohort, None if first.kind == "cox" else first.log_hazard(exam.horizon))
+        (scores, design), twin_study = fitted.compare_methods(seed), fitted.study()
     recommendation = recommend(held_out, scores, skipped)
 
     written = method or recommendation.method
@@ -173,7 +175,7 @@ def audit_cohort(
         capped=0 if bounds is None else int(bounds["lower_capped"].sum()),
         checks=[_as_check(model, model.tested, gate) for model in models if model.tested],
     )
-    return Audit(results, risks, survival, bounds, subjects, fitted.study() if twin else None)
+    return Audit(results, risks, survival, bounds, subjects, twin_study)
 
 
 def _tables(predicted: Predicted, exam: Examination, index: Any) -> tuple[Any, Any, Any]:

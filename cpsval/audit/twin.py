@@ -26,7 +26,7 @@ from cpsval.study.results import Measured, Results
 
 MAX_TWIN_CALIBRATION = 2_000
 _TRUTH = "truth"
-_ROWS, _TEST_ROWS, _REPLICATES = 500, 400, 24
+_ROWS, _TEST_ROWS, _REPLICATES = 500, 400, 64
 _ROWS_IN_FILE, _CELLS_IN_FILE = 2_000, 200_000
 _NAMES = ("censoring score", "strongest covariate", "other covariates")
 _MODELS = {
@@ -75,7 +75,7 @@ class Twin:
         X, outcomes = self._columns[0], self.cohort.outcomes[self._rows]
         return CoxFit.fit(X, outcomes), CoxFit.fit(X, dropouts(outcomes))
 
-    def compare_methods(self, seed: int) -> tuple[list[TwinScore], TwinDesign | None]:
+    def compare_methods(self, seed: int) -> tuple[list[TwinScore], TwinDesign]:
         """Each calibrator on right and wrong models. The subjects are synthetic, with three scores each."""
         (X, spans, _), (events, censoring) = self._columns, self._fits
         strongest = max((X[:, span] @ events.coefficients[span] for span in spans), key=np.var)

@@ -27,7 +27,7 @@ from cpsval.cli.progress import progress_display
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where a file leaves it open.")
 @click.option("--method", metavar="NAME", help="Write this method's curves and bounds.  [default: the recommended]")
 @click.option("--gate", is_flag=True, help="Exit 1 if the predictions are miscalibrated, 3 if events are too few.")
-@click.option("--twin", is_flag=True, help="Write twin.toml, a study of data like these. It holds rows of covariates.")
+@click.option("--twin", is_flag=True, help="Simulate data like these, and write twin.toml, which holds covariates.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, metavar="N", help="For the twin.")
 @click.option("--out", type=Path, default="cpsval-audit", show_default=True, metavar="DIR", help="Where to write.")
 def audit(data: Path, curves: Path | None, out: Path, **options: Any) -> None:

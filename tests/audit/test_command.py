@@ -9,6 +9,7 @@ from cpsval import InputError, SurvivalCurves
 from cpsval.audit import audit_cohort
 from cpsval.audit.results import AuditResults, CensoringTest, Estimate
 from cpsval.cli import main
+from cpsval.report import report_files
 from cpsval.report.audit.page import render_markdown
 from cpsval.report.audit_files import save_audit
 from simulations.audit_rates.cohorts import simulate, true_curves
@@ -117,9 +118,9 @@ def test_a_tiny_cohort_without_covariates_is_inconclusive(tmp_path):
     ],
     ids=["uncensored", "tied", "few events", "zeros", "every event at 0", "collinear", "wide"],
 )
-def test_awkward_cohorts_complete(frame, tmp_path):
-    audit = audit_cohort(frame)
-    save_audit(audit, tmp_path)
+def test_awkward_cohorts_complete(frame):
+    audit = audit_cohort(frame, twin=True)
+    assert report_files(audit.results)
     assert audit.results.exit_status == 0
     assert len(audit.results.twin) == len(audit.results.held_out) - 1
     assert (np.diff(audit.curves, axis=1) <= 1e-12).all()
@@ -133,7 +134,7 @@ def test_a_saved_variant_gives_the_same_audit(tmp_path):
     (tmp_path / "data.csv").write_text(f"Cohort;;;\n\n{text}\n", encoding="utf-8-sig")
     plain, saved = audit_cohort(frame), audit_cohort(tmp_path / "data.csv")
     pd.testing.assert_frame_equal(plain.curves.set_axis(plain.subjects), saved.curves)
-    assert plain.results.twin == saved.results.twin
+    assert plain.results.held_out == saved.results.held_out
 
 
 def test_bad_options():
