@@ -42,16 +42,20 @@ def _gain(own: HeldOut) -> float:
     return own.gain.value if own.gain else 0.0
 
 
+def _error(own: HeldOut) -> float:
+    """The gain's standard error."""
+    return (own.gain.high - own.gain.value) / Z if own.gain else 0.0
+
+
 def _scores_better(own: HeldOut, audited: HeldOut, candidates: int) -> bool:
     """By a one-sided test that allows for the number of candidates, and by enough to matter."""
-    error = (own.gain.high - own.gain.value) / Z if own.gain else 0.0
     least = 0.0 if audited.faults else _LEAST_GAIN * fmean(audited.brier)
-    return _gain(own) > max(least, NormalDist().inv_cdf(1 - LEVEL / candidates) * error)
+    return _gain(own) > max(least, NormalDist().inv_cdf(1 - LEVEL / candidates) * _error(own))
 
 
 def _mends(own: HeldOut, audited: HeldOut) -> bool:
-    """The tests of calibration see an error much sooner than the Brier score does."""
-    return set(own.faults) < set(audited.faults) and _gain(own) > 0
+    """The tests of calibration see an error much sooner than the Brier score does, so less is asked of it."""
+    return set(own.faults) < set(audited.faults) and _gain(own) > _error(own)
 
 
 def _change(own: HeldOut, audited: HeldOut) -> str:

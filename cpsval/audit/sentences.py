@@ -71,12 +71,14 @@ def when(results: AuditResults) -> str:
 def headline(results: AuditResults) -> str:
     if results.is_of_score:
         return "A score ranks subjects, but has no calibration to test"
-    own = results.audited
+    return (f"{results.models[0].name}: " if len(results.models) > 1 else "") + _finding(results.audited)
+
+
+def _finding(own: HeldOut) -> str:
     finding = FINDINGS[own.finding]
     if own.faults and set(own.faults) <= {"subgroup", "covariates"}:
         finding = f"No error shows overall, but {finding.lower()} for some kinds of subject"
-    named = f"{results.models[0].name}: " if len(results.models) > 1 else ""
-    return f"{named}{finding} ({p_value(own.p_value)})"
+    return f"{finding} ({p_value(own.p_value)})"
 
 
 def advice(results: AuditResults) -> str:
@@ -100,7 +102,7 @@ def findings(results: AuditResults) -> list[tuple[str, str]]:
         found.append(("Decisions", _decisions(first, results.horizon.treat_all)))
     if not results.is_of_score:
         found.append(("Subgroups", _subgroup(own)))
-    found += [(f"Compared with {model.name}", _comparison(results, model)) for model in results.models[1:]]
+    found += [(f"Another model: {model.name}", _comparison(results, model)) for model in results.models[1:]]
     return [*found, ("Censoring", _censoring(results))]
 
 
@@ -109,7 +111,8 @@ def _calibration(results: AuditResults, first: Model | None) -> str:
         counts = results.audited.counts
         return f"{counted(counts.observed, 'event')} where {fixed(counts.expected, 1)} were predicted."
     given = f", among those event-free at {results.horizon.start:.3g}," if results.horizon.start else ""
-    slope = f" The slope is {estimate(first.measures['slope'], 2)}; 1 is ideal." if "slope" in first.measures else ""
+    found = first.measures.get("slope")
+    slope = f" The slope is {estimate(found, 2)}, against an ideal of 1." if found else ""
     return (
         f"The risk {when(results)}{given} was {share(results.horizon.observed.value)}, "
         f"where {share(first.expected or 0.0)} was predicted.{slope}"
@@ -163,12 +166,13 @@ def _subgroup(own: HeldOut) -> str:
 
 
 def _comparison(results: AuditResults, model: Model) -> str:
-    sentences = [f"For {model.name}: {FINDINGS[model.tested.finding].lower()}."] if model.tested else []
+    sentences = [f"{_finding(model.tested)}."] if model.tested else []
     for name, sign in (("auc", 1), ("brier", -1)):
         if difference := model.differences.get(name):
             clear = difference.low > 0 or difference.high < 0
-            verdict = ("better" if sign * difference.value > 0 else "worse") if clear else "not clearly different"
-            sentences.append(f"Its {MEASURE_TITLES[name]} is {verdict}: a difference of {estimate(difference)}.")
+            verdict = ("better than" if sign * difference.value > 0 else "worse than") if clear else "within chance of"
+            sentences.append(f"Its {MEASURE_TITLES[name]} is {verdict} the first model's:")
+            sentences.append(f"the difference is {estimate(difference)}.")
     return " ".join(sentences)
 
 

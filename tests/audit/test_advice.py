@@ -17,7 +17,7 @@ def held_out(method, gain=0.0, reach=0.002, faults=(), added=()):
         ([], {"gain": 0.0005, "reach": 0.0001}, False),  # clear, but tiny
         ([], {"gain": 0.005}, True),
         (["total"], {"gain": 0.0015}, True),  # mends the fault
-        (["total"], {"gain": -0.001}, False),  # mends it, and scores worse
+        (["total"], {"gain": 0.0005}, False),  # mends it, but hardly scores better
         (["total"], {"gain": 0.0015, "faults": ["total"]}, False),
         (["total"], {"gain": 0.005, "faults": ["total"]}, True),
     ],

@@ -17,7 +17,7 @@ from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Estimate, Finding, He
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats
-from cpsval.metrics.estimate import by_group
+from cpsval.metrics.estimate import by_group, share_interval
 from cpsval.metrics.pairs import Pairs
 
 # Where events are rare every probability is near 0, so their rate must be close too.
@@ -137,8 +137,8 @@ class Judge:
         risk = self._landmark.risks(predicted, np.array([self._at_horizon.horizon]))[self._landmark.rows, 0]
         with suppress(UndefinedError):
             found = Pairs(self._at_horizon, risk).harrell()
-            reach = Z * found.standard_error(self._landmark.groups)
-            return Estimate(value=found.value, low=max(0.0, found.value - reach), high=min(1.0, found.value + reach))
+            interval = share_interval(found.value, found.standard_error(self._landmark.groups), 0.95)
+            return Estimate(value=found.value, low=interval.low, high=interval.high)
         return None
 
 
