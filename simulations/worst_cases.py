@@ -9,8 +9,11 @@ from cpsval.study import Results, load_study, run_study
 from cpsval.study.rates import worst_rate
 from simulations.reporting import out_option, progress, table, write
 
+FORESTS = ("random_survival_forest", "quantile_forest")  # they grow a forest for each scenario
+
 
 def search(method: str, fits: int, seed: int) -> Results:
+    fits = max(fits // 10, 30) if method in FORESTS else fits
     return run_study(
         load_study("plugin", methods=[method], baseline=None, search={"fits": fits, "certify": False}, seed=seed)
     )
@@ -29,9 +32,10 @@ def row(results: Results) -> list[str]:
 def report(rows: list[list[str]], fits: int, seed: int) -> str:
     return f"""# What the search finds in the built-in methods
 
-Made by `python -m simulations.worst_cases`, with seed {seed}. Each method is searched for about {fits:,} fits, wherever
-the assumptions of one of its claims hold, at a false-alarm budget of 0.1%. A search ends at its first finding. Finding
-nothing is no certificate, and a longer search sees more: `cpsval search --method NAME --fits 20000`.
+Made by `python -m simulations.worst_cases`, with seed {seed}. Each method is searched for about {fits:,} fits (the two
+forests for fewer), wherever the assumptions of one of its claims hold, at a false-alarm budget of 0.1%. A search ends at
+its first finding. Finding nothing is no certificate, and a longer search sees more:
+`cpsval search --method NAME --fits 20000`.
 
 {table(["Method", "Claims", "Scenarios", "Fits", "Finding"], rows)}
 """
@@ -39,7 +43,7 @@ nothing is no certificate, and a longer search sees more: `cpsval search --metho
 
 @click.command()
 @out_option("worst_cases")
-@click.option("--fits", type=click.IntRange(50), default=1000, show_default=True)
+@click.option("--fits", type=click.IntRange(50), default=600, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.argument("methods", nargs=-1)
 def main(out: Path, fits: int, seed: int, methods: tuple[str, ...]) -> None:
