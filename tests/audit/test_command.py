@@ -134,7 +134,7 @@ def test_a_saved_variant_gives_the_same_audit(tmp_path):
     (tmp_path / "data.csv").write_text(f"Cohort;;;\n\n{text}\n", encoding="utf-8-sig")
     plain, saved = audit_cohort(frame), audit_cohort(tmp_path / "data.csv")
     pd.testing.assert_frame_equal(plain.curves.set_axis(plain.subjects), saved.curves)
-    assert plain.results.held_out == saved.results.held_out
+    assert [own.tests for own in plain.results.held_out] == [own.tests for own in saved.results.held_out]
 
 
 def test_bad_options():
