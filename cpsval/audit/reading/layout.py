@@ -14,7 +14,7 @@ from cpsval.core.errors import InputError
 
 # Commas come last: they also stand inside the numbers and words of files that are separated by something else.
 _SEPARATORS = "\t;|,"
-_HEAD_RECORDS, _HEAD_CELLS = 200, 30_000
+_HEAD_RECORDS, _HEAD_CHARACTERS = 200, 200_000
 _ROW_NAMES = "row names"
 
 
@@ -113,11 +113,11 @@ def _lines(text: bytes) -> Iterator[str]:
 
 def _head(text: bytes, separator: str) -> list[tuple[int, list[str]]]:
     """The first records: fewer of them where they are wide."""
-    head, cells = [], 0
+    head, characters = [], 0
     for record in islice(records(text, separator), _HEAD_RECORDS):
         head.append(record)
-        cells += len(record[1])
-        if cells > _HEAD_CELLS and len(head) >= 20:
+        characters += sum(map(len, record[1]))
+        if characters > _HEAD_CHARACTERS and sum(any(cells) for _, cells in head) >= 10:
             break
     return head
 

@@ -69,6 +69,12 @@ def _stata(path: Path) -> Source:
     return Source(frame=pd.read_stata(path), codes=pd.read_stata(path, convert_categoricals=False))
 
 
+def _sas(path: Path) -> Source:
+    with pd.read_sas(path, iterator=True) as reader:
+        named = reader.inferred_encoding
+    return Source(frame=pd.read_sas(path, encoding="latin-1" if named.startswith("unknown") else named))
+
+
 def _parquet(path: Path) -> Source:
     frame = pd.read_parquet(path)
     named = [name for name in frame.index.names if name is not None and name not in frame]
@@ -84,6 +90,6 @@ _READERS: dict[str, Callable[[Path], Source]] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _spreadsheet),
     **dict.fromkeys((".parquet", ".pq"), _parquet),
     ".dta": _stata,
-    ".sas7bdat": lambda path: Source(frame=pd.read_sas(path, encoding="infer")),
+    ".sas7bdat": _sas,
     ".xpt": lambda path: Source(frame=pd.read_sas(path, encoding="latin-1").replace(_XPORT_ZERO, 0.0)),
 }

@@ -117,7 +117,8 @@ class Table:
         cells = self.frame[column]
         if cells.dtype.kind in "biuf":
             values = cells.to_numpy(np.float64, na_value=np.nan)
-            return np.where(np.isinf(values), np.nan, values), np.isinf(values)
+            # This also quietens the signalling NaN with which R marks a missing number.
+            return np.where(np.isfinite(values), values, np.nan), np.isinf(values)
         codes, written, _ = self.labels(column)
         parsed = self.parse(written, lambda bad, mend: self.refuse(column, np.append(bad, False)[codes], mend))
         values = np.append(np.where(np.isinf(parsed), np.nan, parsed), np.nan)[codes]
