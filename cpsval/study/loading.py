@@ -18,7 +18,28 @@ _TABLES: dict[str, type[StrictModel]] = {"methods": MethodEntry, "scenarios": Sc
 
 
 def load_study(source: str | Path | Mapping[str, Any], **overrides: Any) -> Study:
-    """A study from a built-in name, a TOML file, or the same keys in a mapping. `overrides` replace top-level keys."""
+    """Read and check a study.
+
+    Parameters
+    ----------
+    source : str, Path or mapping
+        A built-in name ("quick", "standard", "full" or "plugin"), a TOML file, or a file's keys in a mapping. Methods
+        and parts named as `file.py:Name` are looked for beside the file, or else in the current folder.
+    **overrides
+        Top-level keys, such as `seed`, that replace those of `source`.
+
+    Returns
+    -------
+    Study
+        With its sweeps expanded, ready for `run_study`. A bad study raises `InputError`, which names the keys at fault.
+
+    Examples
+    --------
+    >>> swept = {"name": "censored", "censoring": "uniform", "sweep": {"parameter": "rate", "values": [0.2, 0.6]}}
+    >>> study = load_study({"methods": ["mondrian_cps"], "scenarios": [swept]}, seed=7)
+    >>> [scenario.name for scenario in study.scenarios], study.seed
+    (['censored@0.2', 'censored@0.6'], 7)
+    """
     label, folder = "The study", Path()
     if isinstance(source, Mapping):
         table = dict(source)

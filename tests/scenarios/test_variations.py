@@ -21,6 +21,7 @@ CHOICES = {
     "competing": [0.3],
     "n_train": [5, 40],
 }
+MORE = range(8, 40)
 
 
 def any_scenario(build, rng):
@@ -44,7 +45,7 @@ def uniformity(curves, time, rng):
     return stats.kstest((after + rng.random(time.shape) * (before - after)).ravel(), "uniform").pvalue
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.compiled) for seed in MORE)])
 def test_truth_and_facts_hold_in_any_combination(build, seed):
     rng = np.random.default_rng(seed)
     scenario = any_scenario(build, rng)

@@ -101,6 +101,7 @@ def test_a_scenario_that_changed_is_not_compared():
         compare(run(), run(), margin=np.nan)
 
 
+@pytest.mark.compiled
 def test_released_results_can_be_the_old_run():
     old = load_results(RELEASED)
     comparison = compare(RELEASED, run_study(load_study(old.study)))
