@@ -1,9 +1,6 @@
-import matplotlib
 import numba
 import pytest
 from hypothesis import HealthCheck, settings
-
-matplotlib.use("agg")
 
 # No deadline: the first example pays for compiling.
 settings.register_profile(

@@ -1,6 +1,8 @@
 """The README and the docs work as they are written."""
 
+import inspect
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -20,17 +22,28 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def run_examples(page):
+    """An example fails by raising, by its own assertions, or by a test that it defines."""
+    names = {"__name__": "__main__"}
+    for block in blocks(page, "python"):
+        exec(compile(block, page.name, "exec"), names)
+    for name, function in list(names.items()):
+        if name.startswith("test_"):
+            function()
+
+
 @pytest.mark.compiled
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for block in blocks(page, "python"):
-        exec(compile(block, page.name, "exec"), names)
-    tests = [function for name, function in names.items() if name.startswith("test_")]
-    for test in tests:
-        test()
-    assert len(names) > 2
+    run_examples(page)
+
+
+@pytest.mark.parametrize("wrong", ["import cpsval\ncpsval.no_such_name", "def test_it():\n    assert False"])
+def test_a_wrong_example_is_caught(wrong, tmp_path):
+    (tmp_path / "page.md").write_text(f"```python\n{wrong}\n```\n", encoding="utf-8")
+    with pytest.raises((AttributeError, AssertionError)):
+        run_examples(tmp_path / "page.md")
 
 
 def test_the_example_study_can_be_planned(tmp_path):
@@ -51,3 +64,45 @@ def test_links_lead_somewhere(page):
 def test_every_name_is_documented(page, names):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     assert [name for name in names if not re.search(rf"`\[*{name}\]*`", text)] == []
+
+
+def test_the_manual_lists_every_page():
+    listed = set((ROOT / "docs" / "index.md").read_text(encoding="utf-8").split())
+    assert {page.stem for page in PAGES} - listed == {"README", "index"}
+
+
+def public_names():
+    """By their full names, as docs/reference.md asks for them."""
+    text = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    for place, members in re.findall(r"automodule:: (\S+)\n +:members:(.*)", text):
+        module = import_module(place)
+        own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == place]
+        for name in members.split() or getattr(module, "__all__", own):
+            if not name.startswith("_"):
+                yield f"{place}.{name}", getattr(module, name)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_reference_has_every_name_that_an_example_uses(page):
+    code, known = "\n".join(blocks(page, "python")), {name for name, _ in public_names()}
+    used = {f"cpsval.{name}" for name in re.findall(r"(?<!from )(?<!import )\bcpsval\.((?:metrics\.)?\w+)", code)}
+    used |= {f"cpsval.metrics.{name}" for name in re.findall(r"(?<![.\w])metrics\.(\w+)", code)}
+    for module, names in re.findall(r"from (cpsval\S*) import (.*)", code):
+        used |= {f"{module}.{name.strip()}" for name in names.split(",")}
+    assert used - known - {"cpsval.audit.audit_cohort"} == set()  # that one is listed as cpsval.audit_cohort
+
+
+def test_every_public_function_teaches():
+    lacking = []
+    for name, value in public_names():
+        text = inspect.getdoc(value) or ""
+        if inspect.isfunction(value):
+            signature = inspect.signature(value)
+            lacking += [
+                f"{name}({one})" for one in signature.parameters if not re.search(rf"^[\w, *]*\b{one}\b", text, re.M)
+            ]
+            sections = ["Examples", *["Returns"] * (signature.return_annotation is not None)]
+            lacking += [f"{name}: {section}" for section in sections if f"{section}\n---" not in text]
+        elif inspect.isclass(value) and hasattr(value, "fit") and ">>>" not in text:
+            lacking.append(f"{name}: Examples")
+    assert lacking == []

@@ -67,12 +67,36 @@ class CurveCalibrator(Calibrator):
     """A calibrator of curves alone. A subclass writes `_learn` and `transform`."""
 
     def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike) -> Self:
-        """Calibrate on rows that the model behind `curves` has not seen."""
+        """Calibrate on rows that the model has not seen.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's prediction for each row.
+        time, event : array of shape (n,)
+            When each row left, and whether that was by the event.
+
+        Returns
+        -------
+        self
+        """
         outcomes = Outcomes.checked(time, event, curves=check_curves(curves, time))
         return self.calibrate(Predictions.of_curves(curves), outcomes)
 
     @abstractmethod
-    def transform(self, curves: Curves) -> Curves: ...
+    def transform(self, curves: Curves) -> Curves:
+        """Recalibrate new subjects' curves.
+
+        Parameters
+        ----------
+        curves : Curves
+            From the same model as those given to `fit`.
+
+        Returns
+        -------
+        Curves
+            A calibrated curve for each subject, with bounds and quantiles.
+        """
 
     def recalibrate(self, predictions: Predictions) -> Curves:
         return self.transform(predictions.curves())

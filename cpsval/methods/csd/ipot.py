@@ -16,8 +16,27 @@ from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, MappedCurves, check_r
 class CSDiPOT(CurveCalibrator):
     """Recalibrates curves by one rising map g, fitted to the survival probabilities at the observed times.
 
-    A censored row counts as `repeats` scores spread evenly below its own; None is the limit of infinitely many. Memory
-    does not grow with `repeats`. That spread is right only for a right model, so under censoring some bias remains.
+    This is CSD-iPOT (Qi, Yu and Greiner, 2024). A censored row's value is spread evenly below its own. That is right
+    only for a right model, so under censoring some bias remains. The order of subjects at each time is kept.
+
+    Parameters
+    ----------
+    n_levels : int, default 19
+        How many evenly spaced survival levels are calibrated. Between them the curves are joined by lines.
+    repeats : int, optional
+        How many values stand for a censored row. By default, the limit of infinitely many. It costs no memory.
+
+    Examples
+    --------
+    A model that expects events to come twice as late as they do:
+
+    >>> import numpy as np, cpsval
+    >>> time = np.random.default_rng(0).exponential(1.0, 2000)
+    >>> grid = np.linspace(0.05, 15, 300)
+    >>> curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-grid / 2), (2000, 1)))
+    >>> calibrated = cpsval.CSDiPOT().fit(curves, time, np.ones(2000)).transform(curves[:1])
+    >>> curves[:1].quantile(0.5).round(1), calibrated.quantile(0.5).round(1)
+    (array([[1.4]]), array([[0.7]]))
     """
 
     plugin = "methods.csd.ipot:CSDiPOTMethod"
@@ -39,7 +58,6 @@ class CSDiPOT(CurveCalibrator):
         return np.hstack([np.zeros((len(time), 1)), inner, np.ones((len(time), 1))])
 
     def transform(self, curves: Curves) -> Curves:
-        """g(Ŝ): each new curve reaches ρ where the old one reaches γ(ρ)."""
         check_fitted(self, "knots_", "curves, time, event")
         return _mapped(check_curves(curves), self.knots_)
 

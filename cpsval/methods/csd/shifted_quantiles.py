@@ -101,8 +101,27 @@ class QuantileCurves(Curves):
 class CSD(CurveCalibrator):
     """Recalibrates curves by shifting each of `n_levels` quantiles by one amount for everyone.
 
-    A censored row counts as `repeats` times from the marginal Kaplan–Meier curve beyond its own. Memory does not grow
-    with `repeats`. Shifted quantiles can cross, so each subject's are sorted.
+    This is CSD (Qi, Yu and Greiner, 2024). Shifted quantiles can cross, so each subject's are sorted. It needs curves
+    that fall through most of its levels: past their end, times are extrapolated, and those can swamp the real ones.
+
+    Parameters
+    ----------
+    n_levels : int, default 19
+        How many evenly spaced survival levels are calibrated. Between them the curves are joined by lines.
+    repeats : int, default 1000
+        How many times from the marginal Kaplan–Meier curve stand for a censored row. It costs no memory.
+
+    Examples
+    --------
+    A model that expects events to come twice as late as they do:
+
+    >>> import numpy as np, cpsval
+    >>> time = np.random.default_rng(0).exponential(1.0, 2000)
+    >>> grid = np.linspace(0.05, 15, 300)
+    >>> curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-grid / 2), (2000, 1)))
+    >>> calibrated = cpsval.CSD().fit(curves, time, np.ones(2000)).transform(curves[:1])
+    >>> curves[:1].quantile(0.5).round(1), calibrated.quantile(0.5).round(1)
+    (array([[1.4]]), array([[0.7]]))
     """
 
     plugin = "methods.csd.shifted_quantiles:CSDMethod"
@@ -113,7 +132,21 @@ class CSD(CurveCalibrator):
         self.n_levels, self.repeats = n_levels, repeats
 
     def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike, train: Train = None) -> Self:
-        """Calibrate on rows that the model has not seen. `train=(time, event)` gives the marginal curve's rows."""
+        """Calibrate on rows that the model has not seen.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's prediction for each row.
+        time, event : array of shape (n,)
+            When each row left, and whether that was by the event.
+        train : pair of arrays, optional
+            The time and event of the rows for the marginal curve. By default, the calibration rows.
+
+        Returns
+        -------
+        self
+        """
         outcomes = Outcomes.checked(time, event, curves=check_curves(curves, time))
         seen = None if train is None else Outcomes.checked_train(train)
         return self.calibrate(Predictions.of_curves(curves), outcomes, seen)

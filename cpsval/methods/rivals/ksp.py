@@ -62,18 +62,6 @@ class KSP(CurveCalibrator):
         self.parameters_ = float(np.exp(best[0])), float(best[1]), float(np.exp(best[2]))
 
     def transform(self, curves: Curves) -> Curves:
-        """Recalibrate new subjects' curves.
-
-        Parameters
-        ----------
-        curves : Curves
-            From the same model as those given to `fit`.
-
-        Returns
-        -------
-        Curves
-            They keep the order of the subjects at every time.
-        """
         check_fitted(self, "parameters_", "curves, time, event")
         return KSPCurves(check_curves(curves), self.parameters_)
 

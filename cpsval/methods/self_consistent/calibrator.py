@@ -123,7 +123,19 @@ class SelfConsistentIPOT(Calibrator):
         return self.transform(predictions.curves(), predictions.covariates())
 
     def transform(self, curves: Curves, X: ArrayLike | None = None, *, strata: ArrayLike | None = None) -> ScoreCurves:
-        """The new subjects' recalibrated curves. Give `X` or `strata` if `fit` had them."""
+        """Recalibrate new subjects' curves.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's predictions for the new subjects.
+        X, strata : array, optional
+            Whichever `fit` had, for the new subjects.
+
+        Returns
+        -------
+        Curves
+        """
         check_fitted(self, "fit_", "curves, time, event")
         covariates = self._same_covariates(X, len(check_curves(curves)))
         if (strata is None) != isinstance(self.fit_, SmoothFit):
@@ -147,7 +159,21 @@ class SelfConsistentIPOT(Calibrator):
     ) -> Floats:
         """The p-value of each subject's event happening as late (`"upper"`) or as early (`"lower"`) as `time`.
 
-        `time` is one per subject or one for all, and may be ∞. `smooth` draws at random within a step.
+        Parameters
+        ----------
+        curves : Curves
+            The model's predictions for the new subjects.
+        time : float or array of shape (n,)
+            One for all, or one each. It may be ∞.
+        X, strata : array, optional
+            Whichever `fit` had, for the new subjects.
+        tail : {"upper", "lower"}, default "upper"
+        smooth : bool, default False
+            Whether to draw at random within a step, which makes the p-values of fixed strata exactly uniform.
+
+        Returns
+        -------
+        array of shape (n,)
         """
         check_choice("tail", tail, ("upper", "lower"))
         calibrated, times = self.transform(curves, X, strata=strata), as_time_of_each(time, curves=curves)
@@ -161,7 +187,22 @@ class SelfConsistentIPOT(Calibrator):
         *,
         strata: ArrayLike | None = None,
     ) -> Floats:
-        """A time that each subject reaches with probability `confidence`. It never passes the end of the curves."""
+        """A time that each subject reaches with probability `confidence`.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's predictions for the new subjects.
+        confidence : float, default 0.9
+            The chance that a bound is right.
+        X, strata : array, optional
+            Whichever `fit` had, for the new subjects.
+
+        Returns
+        -------
+        array of shape (n,)
+            No bound passes the end of the curves.
+        """
         return self.transform(curves, X, strata=strata).lower_bound(confidence)
 
     def upper_bound(
@@ -172,7 +213,22 @@ class SelfConsistentIPOT(Calibrator):
         *,
         strata: ArrayLike | None = None,
     ) -> Floats:
-        """A time by which each subject has had the event with probability `confidence`, or ∞."""
+        """A time by which each subject has had the event with probability `confidence`.
+
+        Parameters
+        ----------
+        curves : Curves
+            The model's predictions for the new subjects.
+        confidence : float, default 0.9
+            The chance that a bound is right.
+        X, strata : array, optional
+            Whichever `fit` had, for the new subjects.
+
+        Returns
+        -------
+        array of shape (n,)
+            ∞ where a curve does not fall so far.
+        """
         return self.transform(curves, X, strata=strata).upper_bound(confidence)
 
     def _same_covariates(self, X: ArrayLike | None, subjects: int) -> Floats:
