@@ -97,7 +97,7 @@ class PartialLikelihood:
 
         def loss(coefficients: Floats) -> tuple[float, Floats]:
             here = self.expand(coefficients)
-            return ridge * (coefficients @ coefficients) / 2 - here.value, ridge * coefficients - here.gradient
+            return ridge * float(coefficients @ coefficients) / 2 - here.value, ridge * coefficients - here.gradient
 
         best = minimize(loss, np.zeros(self.X.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-11}).x
         return best, self.expand(best)

@@ -44,8 +44,11 @@ class Outcomes:
         times, events = as_times("time", time, finite=True), _as_flags("event", event, _EVENT_CODING)
         entries = None if entry is None else as_times("entry", entry, finite=True)
         others = None if competing is None else _as_flags("competing", competing, _COMPETING_CODING)
-        optional = {name: given for name, given in (("entry", entry), ("competing", competing)) if given is not None}
-        check_aligned(time=time, event=event, **optional, **aligned)
+        if entry is not None:
+            aligned["entry"] = entry
+        if competing is not None:
+            aligned["competing"] = competing
+        check_aligned(time=time, event=event, **aligned)
         if not len(times):
             raise InputError("time and event are empty. Give at least one row.")
         if entries is not None:

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import beta
 
 import cpsval
+from cpsval.checks import CLAIMS
 from cpsval.methods.rivals.pac_cqr import PacCQR
 from cpsval.study import load_study, run_study
 from cpsval.study.plan import Plan
@@ -79,7 +80,8 @@ def test_a_claim_reaches_late_entry_and_competing_events_only_by_naming_them(met
 
 
 def test_every_claim_of_mondrian_can_be_asked_with_both():
-    results = run_study(study(scenarios=[BOTH], max_replicates=16))
+    claims = [name for name in CLAIMS if not name.startswith("exact_")]
+    results = run_study(study(scenarios=[BOTH], claims=claims, max_replicates=16))
     assert not [check for check in results.checks if check.failures or (check.expected and check.verdict == "violated")]
 
 

@@ -22,8 +22,22 @@ Interpolation = Literal["linear", "step"]
 class SurvivalCurves(Curves):
     """Curves given by their values on `grid`, a row per subject.
 
-    They start from S = 1 at time 0 unless the grid holds time 0, and are held flat past the grid. Between grid points
-    they are `"linear"` or right-continuous `"step"` functions.
+    They start from S = 1 at time 0 unless the grid holds time 0, and are held flat past the grid.
+
+    Parameters
+    ----------
+    grid : array of shape (times,)
+        Strictly rising times of at least 0.
+    survival : array or DataFrame of shape (subjects, times)
+        P(T > t), which never rises. A frame's index is kept.
+    interpolation : {"linear", "step"}, default "linear"
+        Between grid points: straight lines, or right-continuous steps.
+
+    Examples
+    --------
+    >>> SurvivalCurves([2, 4], [[0.8, 0.4], [0.6, 0.2]]).survival_at([1, 3])
+    array([[0.9, 0.6],
+           [0.8, 0.4]])
     """
 
     def __init__(self, grid: ArrayLike, survival: ArrayLike, interpolation: Interpolation = "linear") -> None:

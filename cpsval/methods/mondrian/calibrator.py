@@ -181,7 +181,18 @@ class MondrianCPS(Calibrator):
     ) -> Floats:
         """A time L with P(T ≥ L) ≥ confidence, among subjects who have had no event by `survived`.
 
-        It is 0, or `survived`, where too few of the bin are at risk just after that.
+        Parameters
+        ----------
+        score : array of shape (n,)
+            The same model's predictions for new subjects.
+        confidence : float, default 0.9
+        survived : float or array of shape (n,), optional
+            The age up to which each subject is known to have had no event of any cause.
+
+        Returns
+        -------
+        array of shape (n,)
+            On the original clock. It is 0, or `survived`, where too few of the bin are at risk just after that.
         """
         return self.predict(score, survived).lower_bound(confidence)
 
@@ -190,7 +201,8 @@ class MondrianCPS(Calibrator):
     ) -> Floats:
         """A time U with P(T ≤ U) ≥ confidence, among subjects who have had no event by `survived`.
 
-        It is ∞ where the bin's curve never falls far enough, or a competing event is too likely.
+        It is ∞ where the bin's curve never falls far enough, or a competing event is too likely. The parameters are
+        those of `lower_bound`.
         """
         return self.predict(score, survived).upper_bound(confidence)
 
