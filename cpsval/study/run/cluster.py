@@ -15,7 +15,7 @@ from cpsval.study.run.halt import Halt
 from cpsval.study.run.serving import Reply, answer
 from cpsval.study.run.worker import Worker
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 20
 _FIRST_WORKER_SECONDS = 30
 
 # On a Dask worker: for each thread, the run that it last served, and what it keeps for that run.

@@ -115,9 +115,8 @@ def open_session(
     objects: Mapping[str, Any] | None = None,
     isolate: bool | None = None,
     keep: Iterable[Path] = (),
-    identity: Mapping[str, Any] | None = None,
 ) -> Iterator[Session]:
-    """See `run_study`. `identity` holds whatever the blocks depend on, beyond the study and the code.
+    """See `run_study`.
 
     Once the run is complete and its results are saved, `session.store.discard()` removes its blocks.
     """
@@ -137,9 +136,7 @@ def open_session(
             held.enter_context(claim_folder(folder, keep=keep))
             if restart:
                 discard_store(folder)
-            session.store = held.enter_context(
-                open_store(folder, _identity(session.plan, objects) | dict(identity or {}))
-            )
+            session.store = held.enter_context(open_store(folder, _identity(session.plan, objects)))
             _resume(session)
         yield session
 
