@@ -8,8 +8,9 @@ import numpy as np
 from scipy.stats import sem
 
 from simulations.default_bounds import measure
+from simulations.default_bounds.composed import COMPOSED
 from simulations.default_bounds.models import MODELS
-from simulations.default_bounds.populations import POPULATIONS, Floats
+from simulations.default_bounds.populations import WRITTEN, Floats
 from simulations.reporting import out_option, plus_minus, progress, table, write
 
 _FOREST_SHARE = 4  # the forest is slow, so it gets this many times fewer replicates
@@ -19,7 +20,7 @@ def _cell(values: Floats, decimals: int = 3) -> str:
     return plus_minus(values.mean(), sem(values), decimals)
 
 
-def _populations(names: list[str], replicates: int) -> str:
+def _populations(title: str, names: list[str], replicates: int) -> str:
     counts = {model: max(2, replicates // _FOREST_SHARE) if model == "Forest" else replicates for model in MODELS}
     cases = progress(list(product(names, MODELS)), "Populations")
     found = {case: np.array([measure.coverage(*case, at) for at in range(counts[case[1]])]).T for case in cases}
@@ -29,7 +30,7 @@ def _populations(names: list[str], replicates: int) -> str:
     )
     header = ["Population", "Model", "Lower bound", "Upper bound", "10% quantile", "90% quantile", "Finite upper"]
     return (
-        f"## Coverage in {len(names)} populations\n\nEach replicate fits {measure.ROWS:,} rows, and tests "
+        f"## {len(names)} {title}\n\nEach replicate fits {measure.ROWS:,} rows, and tests "
         f"{measure.NEW_ROWS:,} true times. Replicates: {', '.join(f'{name} {n}' for name, n in counts.items())}. "
         "The quantiles are those of the same calibrated curves, used as bounds without the guard.\n\n"
         f"The lowest coverage is {low} for the lower bound, and {high} for the upper. Unguarded, it is {plain_low} "
@@ -64,19 +65,20 @@ def _cohorts(replicates: int) -> str:
 
 @click.command()
 @out_option("default_bounds")
-@click.option("--replicates", type=click.IntRange(min=2), default=12, show_default=True)
-@click.option("--population", "names", type=click.Choice(list(POPULATIONS)), multiple=True, help="[default: all]")
-def main(out: Path, replicates: int, names: tuple[str, ...]) -> None:
+@click.option("--replicates", type=click.IntRange(min=2), default=8, show_default=True)
+@click.option("--first", type=click.IntRange(min=1), help="Run only so many populations of each set.")
+def main(out: Path, replicates: int, first: int | None) -> None:
     """Measure the coverage and length of the wrapper's default bounds."""
     opening = (
         "# The default 90% bounds\n\n`ConformalSurvival(model)` with no option set. Every ± is a Monte Carlo standard "
         "error. Made by `python -m simulations.default_bounds`.\n"
     )
-    parts = (
-        _populations(list(names or POPULATIONS), replicates),
+    parts = [
+        _populations("held-out populations, composed at random", list(COMPOSED)[:first], replicates),
+        _populations("hard populations, one of which changed the guard", list(WRITTEN)[:first], replicates),
         _lengths(replicates),
-        _cohorts(max(2, replicates // 3)),
-    )
+        _cohorts(max(2, replicates // 2)),
+    ]
     write(out / "default_bounds.md", "\n".join([opening, *parts]))
 
 

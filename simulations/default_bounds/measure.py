@@ -6,10 +6,12 @@ import numpy as np
 from SurvSet.data import SurvLoader
 
 from cpsval import ConformalSurvival
+from simulations.default_bounds.composed import COMPOSED
 from simulations.default_bounds.models import MODELS
-from simulations.default_bounds.populations import COLUMNS, POPULATIONS, Floats
+from simulations.default_bounds.populations import COLUMNS, WRITTEN, Floats
 from simulations.papers.datasets import load
 
+POPULATIONS = WRITTEN | COMPOSED
 ROWS, NEW_ROWS = 1000, 2000
 
 

@@ -1,4 +1,6 @@
-"""Populations on which the guard was not designed. T and C are independent given X in all of them.
+"""Populations written to be hard. T and C are independent given X in all of them.
+
+They are not held out: the guard's search for pairs of covariates was added because the checkerboard defeated it.
 
 Each takes six covariates, uniform on [0, 1], and a generator, and returns the event times and the censoring times.
 """
@@ -14,11 +16,11 @@ Floats = NDArray[np.float64]
 Times = tuple[Floats, Floats]
 Population = Callable[[Floats, Generator], Times]
 COLUMNS = 6
-POPULATIONS: dict[str, Population] = {}
+WRITTEN: dict[str, Population] = {}
 
 
 def population(draw: Population) -> Population:
-    POPULATIONS[draw.__name__.replace("_", " ")] = draw
+    WRITTEN[draw.__name__.replace("_", " ")] = draw
     return draw
 
 
