@@ -148,7 +148,7 @@ class ConformalSurvival(BaseEstimator):
         covariates = self._encoder(table)
         subjects = splits.repeated_subjects(covariates, outcomes) if subjects is None else subjects
         random = check_random_state(self.random_state)
-        counted = splits.representatives(subjects, random)
+        counted = (splits.thinned if groups is None else splits.representatives)(subjects, random)
         if fitted:
             self.estimator_ = estimators.adopt(estimator, table, outcomes)
             rows, seen, curves = np.flatnonzero(counted), outcomes, None

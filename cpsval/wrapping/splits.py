@@ -70,6 +70,18 @@ def representatives(subjects: Ints, random: np.random.RandomState) -> Bools:
     return np.bincount(order[np.unique(subjects[order], return_index=True)[1]], minlength=len(subjects)) > 0
 
 
+def thinned(subjects: Ints, random: np.random.RandomState) -> Bools:
+    """As many rows as subjects, spread over them, each row with the same chance.
+
+    This is for subjects that were guessed from the outcomes. One row of each would then favour the rarer outcomes.
+    """
+    count, rows = subjects.max() + 1, len(subjects)
+    if count == rows:
+        return np.ones(rows, np.bool_)
+    order = np.lexsort((random.permutation(rows), random.permutation(count)[subjects]))
+    return np.bincount(order[(np.arange(count) * rows + random.randint(rows)) // count], minlength=rows) > 0
+
+
 def held_out(subjects: Ints, share: Any, random: np.random.RandomState) -> Bools:
     """The rows of a `share` of the subjects. The draw ignores the outcomes, so these rows stay like new ones."""
     if not isinstance(share, float) or not 0 < share < 1:

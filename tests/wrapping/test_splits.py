@@ -84,6 +84,13 @@ def test_repeated_rows_are_found_without_groups_also_when_censored_on_one_day():
     assert np.array_equal(pd.factorize(found)[0], subject)
 
 
+def test_batches_that_are_censored_together_keep_their_share_of_the_calibration_rows():
+    rows = np.append(np.arange(60), np.repeat(np.arange(60, 120), 9))
+    model = ConformalSurvival(Spy(), "csd_ipot").fit(X[rows], TIME[rows], rows < 60)
+    assert len(model.calibration_rows_) < 150
+    assert np.mean(rows[model.calibration_rows_] < 60) == pytest.approx(0.1, abs=0.06)
+
+
 @pytest.mark.parametrize("columns", [1, 3])
 @pytest.mark.parametrize("discrete", [False, True])
 def test_ties_between_different_subjects_are_not_taken_for_repeats(columns, discrete):
