@@ -36,9 +36,10 @@ from cpsval.wrapping.adapters import (
     take_rows,
 )
 from cpsval.wrapping.arguments import read_outcomes, read_survived, rows_of
+from cpsval.wrapping.careful import DEFAULT_METHOD, Care, CarefulCurves
 from cpsval.wrapping.cross_fitting import out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
-from cpsval.wrapping.guarded import DEFAULT_METHOD, ConformalLevels, GuardedCurves
+from cpsval.wrapping.guarded import GuardedCurves
 from cpsval.wrapping.support import Support
 
 _SPLIT = 0.3  # the share held out for a method that needs a split
@@ -159,7 +160,7 @@ class ConformalSurvival(BaseEstimator):
             predictions = replace(Predictions.of_curves(curves), covariates=predictions.covariates)
         calibrator.calibrate(predictions, outcomes[rows], seen)
         default = self.method_ == DEFAULT_METHOD
-        self._levels = ConformalLevels.fit(calibrator.recalibrate(predictions), outcomes[rows]) if default else None
+        self._care = Care.fit(calibrator.recalibrate(predictions), outcomes[rows]) if default else None
         self._support = Support.fit(covariates[counted], outcomes[counted])
         self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
         return self
@@ -302,9 +303,11 @@ class ConformalSurvival(BaseEstimator):
 
     def _curves(self, table: Any, survived: Floats) -> Curves:
         covariates = self._encoder(table)
-        curves = self.calibrator_.recalibrate(self._predictions(table, covariates))
+        predictions = self._predictions(table, covariates)
+        curves = self.calibrator_.recalibrate(predictions)
+        curves = CarefulCurves(curves, predictions.curves(), self._care) if self._care else curves
         curves = curves.given(survived) if survived.any() else curves
-        return GuardedCurves(curves, self._support.until(covariates, survived), self._levels, survived)
+        return GuardedCurves(curves, self._support.until(covariates, survived), survived)
 
     def _read(self, X: Any, survived: _Values, reading: Callable[[Curves], Floats]) -> Floats:
         """One number per subject, without holding every subject's curve at once."""

@@ -10,7 +10,8 @@ from cpsval.methods.calibrator import Predictions
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH
 from cpsval.methods.registry import calibrator_class
-from cpsval.wrapping.guarded import DEFAULT_METHOD, ConformalLevels, GuardedCurves
+from cpsval.wrapping.careful import DEFAULT_METHOD, Care, CarefulCurves
+from cpsval.wrapping.guarded import GuardedCurves
 from cpsval.wrapping.support import Support
 
 # Unlike the unguarded method, it needs neither full follow-up nor many rows.
@@ -35,15 +36,12 @@ class GuardedDefault:
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
         seen, outcomes = self._predictions(calibration.X), calibration.outcomes
         calibrator = calibrator_class(DEFAULT_METHOD)().calibrate(seen, outcomes)
-        levels, support = (
-            ConformalLevels.fit(calibrator.recalibrate(seen), outcomes),
-            Support.fit(calibration.X, outcomes),
-        )
+        care, support = Care.fit(calibrator.recalibrate(seen), outcomes), Support.fit(calibration.X, outcomes)
 
         def curves(X: Floats) -> GuardedCurves:
-            return GuardedCurves(
-                calibrator.recalibrate(self._predictions(X)), support.until(X), levels, np.zeros(len(X))
-            )
+            new = self._predictions(X)
+            careful = CarefulCurves(calibrator.recalibrate(new), new.curves(), care)
+            return GuardedCurves(careful, support.until(X), np.zeros(len(X)))
 
         return CurvePredictor(curves)
 
