@@ -280,7 +280,7 @@ class ConformalSurvival(BaseEstimator):
             return np.flatnonzero(part & counted), outcomes[~part], None
         self.estimator_ = fit(np.arange(len(outcomes)))
         like = predict_curves(self.estimator_, take_rows(table, slice(0, 1)))
-        rows, curves = out_of_fold(fit, table, part, counted, like)
+        rows, curves = out_of_fold(fit, table, part.astype(np.int64), counted, like)
         return rows, outcomes, curves
 
     def _table(self, X: Any, *, reset: bool = False) -> Any:

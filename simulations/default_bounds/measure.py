@@ -64,6 +64,6 @@ def cut_cohort(cohort: tuple[Floats, Floats, Any], cut: float, replicate: int) -
     model = ConformalSurvival(MODELS["Weibull"])
     curves = model.fit(X[train], np.minimum(time, cut)[train], (event & (time <= cut))[train]).predict_curves(X[~train])
     time, event, found = time[~train], event[~train], []
-    for low, high in [(curves.lower_bound(), curves.upper_bound()), curves.quantile([0.1, 0.9]).T]:
+    for low, high in [(curves.lower_bound(), curves.upper_bound()), tuple(curves.quantile([0.1, 0.9]).T)]:
         found += [time >= low, ~event | (time >= low), np.isinf(high) | (event & (time <= high)), time <= high]
     return [float(np.mean(each)) for each in found]
