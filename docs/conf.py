@@ -14,6 +14,13 @@ napoleon_google_docstring = False
 napoleon_use_ivar = True
 napoleon_use_rtype = False
 
+autodoc_default_options = {
+    # scikit-learn writes these, with links into its own manual.
+    "exclude-members": ", ".join(
+        ["get_metadata_routing", *(f"set_{call}_request" for call in ("fit", "predict", "score"))]
+    )
+}
+
 html_theme = "furo"
 html_title = "cpsval"
 html_show_copyright = False

@@ -170,7 +170,7 @@ class Scenario:
         return self._subgroups.names
 
     def subgroups(self, X: Floats) -> Ints:
-        """Each subject's index into `subgroup_names`, in each partition: (partitions, *X.shape[:-1])."""
+        """Each subject's index into `subgroup_names`, in each partition: `(partitions, *X.shape[:-1])`."""
         return self._subgroups.assign(X)
 
     @cached_property

@@ -35,7 +35,7 @@ class Background:
         seen = exposure.time[: exposure.events]
         if np.isinf(curves.follow_up) or not seen.any():
             return None
-        pieces: int = min(max(len(seen) // _EVENTS_PER_PIECE, 1), _MOST_PIECES)
+        pieces = min(max(len(seen) // _EVENTS_PER_PIECE, 1), _MOST_PIECES)
         # Closer at the ends, where a model has had the fewest events to learn from.
         levels = np.sin(np.linspace(0, np.pi / 2, pieces + 1)[1:]) ** 2
         levels = (levels + np.arange(1, pieces + 1) / pieces) / 2
@@ -47,7 +47,7 @@ class Background:
         at_risk = (exposure.weights * risk[rows]) @ _time_in_pieces(exposure.time, cuts)
         rates = np.divide(events, at_risk, out=np.zeros(len(events)), where=at_risk > 0)
         expected = exposure.weights @ _hazard(joined.take(rows).evaluate(exposure.time[:, None]))[:, 0]
-        own = len(seen) / max(expected, _NEARLY_NONE)
+        own = len(seen) / max(float(expected), _NEARLY_NONE)
         # Both parts expect as many events as were seen, so only their hazards at the events differ. An event is left
         # out of its own piece's rate, which would otherwise flatter the background.
         model = own * (at_cuts[rows[: len(seen)], piece + 1] - at_cuts[rows[: len(seen)], piece])
