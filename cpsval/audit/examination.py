@@ -1,8 +1,12 @@
 """What all of an audit's judgements share: the models, the folds, the times, and the model of censoring."""
 
+from copy import copy
+from dataclasses import replace
+from typing import Self
+
 import numpy as np
 
-from cpsval.audit.crossfit import Predicted
+from cpsval.audit.crossfit import CrossFit, Predicted
 from cpsval.audit.diagnostics.censoring import model_censoring
 from cpsval.audit.diagnostics.held_out import Judge
 from cpsval.audit.diagnostics.landmark import Landmark
@@ -12,7 +16,7 @@ from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import AS_GIVEN, HeldOut
 from cpsval.audit.times import choose_horizon, judged_times, start_time
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Floats, Ints
 
 
 class Examination:
@@ -28,6 +32,17 @@ class Examination:
         predictions = {f"the predictions ({one.name})": one.log_hazard(self.horizon) for one in given}
         self.censoring_test, censoring = model_censoring(cohort, predictions)
         self.landmark = Landmark(cohort, self._start, censoring)
+
+    def take(self, rows: Ints) -> Self:
+        """The first model on some of the rows, which must be in order."""
+        part, first, censoring = copy(self), self.predictors[0], self.landmark.censoring
+        part.cohort = self.cohort.take(rows)
+        part.fold, part.predictors = deal(part.cohort), [replace(first, curves=first.curves.take(rows), column=None)]
+        part.landmark = Landmark(part.cohort, self._start, None if censoring is None else censoring.take(rows))
+        return part
+
+    def crossfit(self) -> CrossFit:
+        return CrossFit(self.predictors[0], self.cohort, self.fold, self.times(self.predictors[0]))
 
     def times(self, model: Predictor) -> Floats:
         return judged_times(self.cohort.outcomes, model.predicted, self._start, model.curves.follow_up)

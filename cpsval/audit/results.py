@@ -192,6 +192,7 @@ class AuditResults(Record):
     horizon: Horizon | None  # format 1 had none
     models: list[Model]  # the first is the audited one
     held_out: list[HeldOut]  # the audited predictions, and then each recalibration of them
+    compared_rows: int | None = None  # if the recalibrations were compared on a sample
     censoring: CensoringTest
     twin: list[TwinScore]
     twin_design: TwinDesign | None

@@ -1,6 +1,5 @@
 """An audit from start to end."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import monotonic
@@ -10,8 +9,9 @@ import numpy as np
 
 from cpsval.audit.advice import recommend
 from cpsval.audit.at_horizon import validate
+from cpsval.audit.candidates import Candidates
 from cpsval.audit.completed import Audit
-from cpsval.audit.crossfit import CrossFit, Predicted
+from cpsval.audit.crossfit import Predicted
 from cpsval.audit.examination import Examination
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.reading.cohort import Cohort
@@ -24,7 +24,6 @@ from cpsval.study.results import Check, Verdict
 from cpsval.study.store.results_file import provenance
 
 Names = str | Sequence[str]
-_CANNOT_TAKE = "They would misread this cohort's late entry or competing events."
 
 
 def audit_cohort(
@@ -127,19 +126,8 @@ def audit_cohort(
 
     on_progress("Judging the predictions", 0.15)
     exam = Examination(cohort)
-    first, judge = exam.predictors[0], exam.judge(exam.predictors[0])
-    crossfit = CrossFit(first, cohort, exam.fold, exam.times(first))
-    predicted, held_out, skipped = {}, [], defaultdict(list)
-    for done, (name, title) in enumerate(TITLES.items()):
-        on_progress(f"Judging on held-out rows: {title}", 0.3 + 0.4 * done / len(TITLES))
-        try:
-            predicted[name] = crossfit.predict(name)
-        except InputError as error:
-            if name == method:
-                raise
-            skipped[str(error) if crossfit.takes_outcomes(name) else _CANNOT_TAKE].append(name)
-        else:
-            held_out.append(judge(name, predicted[name]))
+    candidates = Candidates(exam, method, on_progress)
+    first, held_out = exam.predictors[0], candidates.held_out
     on_progress("Measuring at the horizon", 0.7)
     tested: list[HeldOut | None] = [None if first.kind == "score" else held_out[0]]
     tested += [None if other.kind == "score" else exam.test(other) for other in exam.predictors[1:]]
@@ -153,13 +141,13 @@ def audit_cohort(
         on_progress("Simulating the twin", 0.8)
         fitted = Twin(cohort, None if first.kind == "cox" else first.log_hazard(exam.horizon))
         (scores, design), twin_study = fitted.compare_methods(seed), fitted.study()
-    recommendation = recommend(held_out, scores, skipped)
+    recommendation = recommend(held_out, scores, candidates.skipped)
 
     written = method or recommendation.method
     on_progress(f"Tabulating each subject's predictions: {TITLES[written]}", 0.9)
     subjects = subject_names(cohort)
     index = subjects if index_of(data) is None else data.index
-    risks, survival, bounds = _tables(predicted[written], exam, index)
+    risks, survival, bounds = _tables(candidates.predicted(written), exam, index)
     results = AuditResults(
         seed=seed,
         provenance=provenance() | {"seconds": round(monotonic() - started, 1)},
@@ -167,6 +155,7 @@ def audit_cohort(
         horizon=at_horizon,
         models=models,
         held_out=held_out,
+        compared_rows=candidates.sampled,
         censoring=exam.censoring_test,
         twin=scores,
         twin_design=design,

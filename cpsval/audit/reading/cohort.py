@@ -63,8 +63,9 @@ class Cohort:
             times = np.quantile(self.outcomes.time, [0.1, 0.3, 0.5, 0.7, 0.9])
             columns += list(self.curves.survival_at(times).T)
         names = [texts for texts in (self.ids, self.group_names) if texts is not None]
-        order = canonical_order(self.outcomes, columns, names)
+        return self.take(canonical_order(self.outcomes, columns, names))
 
+    def take(self, order: Ints) -> Self:
         def in_order(texts: Any) -> Any:
             return None if texts is None else texts.iloc[order].reset_index(drop=True)
 

@@ -73,6 +73,8 @@ def _limits(results: AuditResults) -> list[str]:
         limits.append("The slope, the calibration curve and both C statistics are not weighted by the censoring model.")
     elif censoring.depends:
         limits.append("Harrell's C and the Brier score are biased by censoring that depends on the covariates.")
+    if results.compared_rows:
+        limits.append(f"The recalibrations were compared on a sample of {results.compared_rows:,} rows.")
     if data.entry:
         limits.append("The time of entry is taken to be unrelated to the outcome and to the predictions.")
     if data.groups and data.groups < _FEW_GROUPS:
