@@ -7,8 +7,8 @@ from simulations.papers.datasets import LEAKS
 
 @dataclass(frozen=True)
 class Settings:
-    flc_splits: int = 5
-    survival_forest_splits: int = 1
+    flc_splits: int = 20
+    survival_forest_splits: int = 3
     flc_trees: int = 100
     datasets: tuple[str, ...] = tuple(LEAKS)
     splits: int = 3
