@@ -33,8 +33,8 @@ def report(rows: list[list[str]], fits: int, seed: int) -> str:
     return f"""# What the search finds in the built-in methods
 
 Made by `python -m simulations.worst_cases`, with seed {seed}. Each method is searched for about {fits:,} fits (the two
-forests for fewer), wherever the assumptions of one of its claims hold, at a false-alarm budget of 0.1%. A search ends at
-its first finding. Finding nothing is no certificate, and a longer search sees more:
+forests for fewer), wherever the assumptions of one of its claims hold, at a false-alarm budget of 0.1%. A search ends
+at its first finding. Finding nothing is no certificate, and a longer search sees more:
 `cpsval search --method NAME --fits 20000`.
 
 {table(["Method", "Claims", "Scenarios", "Fits", "Finding"], rows)}

@@ -157,5 +157,7 @@ class Hunt:
         # The verdict is in already. This run vouches for the plainer scenario, and is the one that is stored.
         final = self.prober.make("worst-case", point, [shrinker.claim], found.study.levels, self._budget)
         most = FIRST_LOOK * 8 if found.refuted else _MOST_TO_CONFIRM
-        if final and self.prober.pursue(final, lambda probe: probe.violated, most) and not self._is_set_aside(final):
+        least = FIRST_LOOK * 8  # a fault that was eased may now show in only a few replicates
+        shown = final and self.prober.pursue(final, lambda probe: probe.violated, most, least)
+        if final and shown and not self._is_set_aside(final):
             self.found, self._matters = final, matters

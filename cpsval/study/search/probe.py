@@ -117,13 +117,16 @@ class Prober:
             self.report(self.fits)
         return bool(runs)
 
-    def pursue(self, probe: Probe, enough: Callable[[Probe], bool], most: int) -> bool:
-        """Run `probe` until it is refuted or shows `enough`. Give up once its excess looks like noise, or at `most`."""
+    def pursue(self, probe: Probe, enough: Callable[[Probe], bool], most: int, least: int = 8) -> bool:
+        """Run `probe` until it is refuted or shows `enough`.
+
+        Give up at `most` replicates, or from `least` on if its excess looks like noise.
+        """
         while probe.run.done < most and self.advance([probe]):
             if probe.refuted or enough(probe):
                 return True
             # A real excess grows with the root of the replicates. One that falls behind this would take too long.
             behind = probe.suspicion()[0] < np.sqrt(probe.run.done / FIRST_LOOK) - 0.5
-            if probe.run.done > 2 and behind and any(check.judgement for check in probe.checks):
+            if probe.run.done >= least and behind and any(check.judgement for check in probe.checks):
                 break
         return False

@@ -1,0 +1,20 @@
+import pytest
+from click.testing import CliRunner
+
+from simulations import worst_cases
+from simulations.corner_faults import __main__ as corner_faults
+from simulations.corner_faults.wrong_designs import LevelTable
+
+
+@pytest.mark.compiled
+def test_a_corner_fault_is_caught_and_counted():
+    results = corner_faults.judge(LevelTable, 0)
+    text = corner_faults.report([results], [results])
+    assert "| Wrong methods that fail | 1 of 1" in text
+    assert "LevelTable fails lower_bound_coverage" in text
+
+
+@pytest.mark.compiled
+def test_a_built_in_method_gets_its_row(tmp_path):
+    CliRunner().invoke(worst_cases.main, ["--fits", "50", "--out", tmp_path, "naive_cqr"], catch_exceptions=False)
+    assert "| `naive_cqr` | 1 |" in (tmp_path / "worst-cases.md").read_text(encoding="utf-8")
