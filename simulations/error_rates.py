@@ -98,7 +98,7 @@ An excess below the tolerance of {TOLERANCE} may rightly get either verdict.
 
 @click.command()
 @out_option("error_rates")
-@click.option("--seeds", type=click.IntRange(1), default=400, show_default=True)
+@click.option("--seeds", type=click.IntRange(1), default=200, show_default=True)
 @click.option("--jobs", default=-1, help="Worker processes.  [default: all cores]")
 def main(out: Path, seeds: int, jobs: int) -> None:
     """Measure false alarms, false `holds` and power."""
