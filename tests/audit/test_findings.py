@@ -90,6 +90,19 @@ def test_copied_rows_raise_false_alarms_unless_they_are_grouped():
     assert grouped <= 3 < 12 <= loose
 
 
+def test_grouped_copies_of_a_subgroup_without_events_say_no_more_than_its_rows():
+    def p_value(copies):
+        row = np.repeat(np.arange(30), copies)
+        outcomes = Outcomes.checked(np.full(len(row), 2.0), np.zeros(len(row), bool))
+        curves = Predicted.whole(SurvivalCurves([1.0], np.full((len(row), 1), 0.95)))
+        steps = Steps.of(outcomes, 0.0, np.array([1.0]), None, whole=True)
+        return steps.residuals(curves, row if copies > 1 else None).counts().p_value
+
+    # No event among 30 subjects with a risk of 5% has a chance of 0.21.
+    assert p_value(4) == pytest.approx(p_value(1))
+    assert p_value(4) > 0.05
+
+
 def test_a_group_stays_in_one_fold_and_folds_share_the_events():
     cohort = read_inputs(simulate(60, copies=3)[0], group="family")
     assert len({*zip(cohort.groups, deal(cohort), strict=True)}) == 60

@@ -129,8 +129,13 @@ class Residuals:
         return score_test(terms.sum(axis=0), self._covariance(terms, predicted))
 
     def _covariance(self, terms: Floats, predicted: Floats) -> Floats:
-        covariance = (predicted + terms.T @ terms) / 2
+        observed = terms.T @ terms
+        covariance = (predicted + observed) / 2
         if self.groups is None:
             return covariance
         sums = np.column_stack([np.bincount(self.groups, column) for column in terms.T]).astype(float)
-        return max(covariance, sums.T @ sums, key=np.trace)
+        between = sums.T @ sums
+        if len(sums) < len(terms):
+            # Where chance gave too few events, the variance between groups falls short just as that of the rows does.
+            between *= max(1.0, np.trace(covariance) / max(np.trace(observed), 1e-300))
+        return max(covariance, between, key=np.trace)
