@@ -1,5 +1,6 @@
 """An audit's folder: its results, its report, its exports, and each subject's predictions."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -63,7 +64,7 @@ def save_audit(audit: "Audit", folder: str | Path) -> None:
 def claim_audit_folder(folder: Path, inputs: Iterable[Path], *, twin: bool) -> AbstractContextManager[None]:
     """Refuse a folder before the audit, rather than after it."""
     for path in inputs:
-        if path.resolve() in [(folder / name).resolve() for name in _NAMES]:
+        if os.path.realpath(path) in [os.path.realpath(folder / name) for name in _NAMES]:
             raise InputError(f"The audit would write over its own input, {path}. Choose another --out.")
     return claim_folder(folder, (*_NAMES, TWIN_NAME) if twin else _NAMES, audit=True, keep=inputs)
 

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ class Source:
             )
         if not place.endswith(".py"):
             return cls(kind, use, options)
-        path = (folder / place).resolve()
+        path = Path(os.path.realpath(folder / place))
         try:
             return cls(kind, f"{path}:{name}", options, path.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:

@@ -128,3 +128,16 @@ def test_assert_valid_explains_a_failure(tmp_path, monkeypatch):
         assert_valid(TooLate, small)
     with pytest.raises(AssertionError, match="could not be shown"):
         assert_valid("mondrian_cps", small, claims=["uniformity"], max_replicates=4)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+@pytest.mark.parametrize(
+    "line",
+    ["audit loop.py", "audit study.toml --out loop.py", "validate study.toml --method loop.py:A", "validate own.toml"],
+)
+def test_a_link_to_itself_is_bad_input(cpsval, tmp_path, line):
+    (tmp_path / "loop.py").symlink_to("loop.py")
+    (tmp_path / "own.toml").write_text(STUDY.replace('"small",', '"small", law = "loop.py:A",'))
+    done = cpsval(line)
+    assert done.exit_code == 2
+    assert "loop.py" in done.stderr
