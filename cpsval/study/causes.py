@@ -24,11 +24,8 @@ def likely_cause(band: Band, n_calibration: int) -> str:
         halving = ", as when a two-sided level is not halved" if abs(ratio - 2) < _NEAR else ""
         return f"It errs at about {ratio:.2g} times its level throughout{halving}."
     floor = levels < (1 - _NEAR) * rates[0]
-    if (
-        floor.sum() > 1
-        and np.ptp(rates[floor]) < 0.1 * rates[0]
-        and np.all(excess[levels > 2 * rates[0]] < rates[0] / 2)
-    ):
+    floor[1] |= floor[0]  # a floor shows only between two levels
+    if floor.any() and np.ptp(rates[floor]) < 0.1 * rates[0] and np.all(excess[levels > 2 * rates[0]] < rates[0] / 2):
         if abs(rates[0] / step - 1) < _NEAR:
             return "The rate never falls below 1/(n + 1): with too few rows for a level, the output must be trivial."
         return f"The rate never falls below {rates[0]:.2g}, as if the level were clamped, or some events were left out."

@@ -105,6 +105,7 @@ LEVELS = np.array([0.001, 0.005, 0.01, 0.05, 0.1, 0.3, 0.5])
         (2 * LEVELS, "not halved"),
         (LEVELS + 1 / 500, "off by one"),
         (np.maximum(LEVELS, 0.02), "clamped"),
+        (np.maximum(LEVELS, 0.006), "clamped"),
         (LEVELS + 0.2 * (LEVELS == 0.1), ""),
         (LEVELS / 2, ""),
     ],
