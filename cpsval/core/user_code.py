@@ -9,14 +9,19 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
-from cpsval.core.errors import unknown_name
+from cpsval.core.errors import InputError, unknown_name
 
 
 def resolve(use: str, text: str | None) -> Any:
     """What `use` names: in the `text` of its file, or else in a module that can be imported."""
     if text is None:
         _search(Path.cwd())  # as `python -m` does
-        return pkgutil.resolve_name(use)
+        try:
+            return pkgutil.resolve_name(use)
+        except ModuleNotFoundError as error:
+            if not use.startswith((f"{error.name}:", f"{error.name}.")):
+                raise  # the module is there, and one of its own imports is not
+            raise InputError(f"{error}. Name a file as file.py:Name.") from None
     place, _, name = use.rpartition(":")
     module = _run_file(place, text)
     if not hasattr(module, name):

@@ -48,6 +48,7 @@ def test_validate_writes_every_file_and_report_writes_them_again(cpsval, tmp_pat
         ("--method tests.study.helpers:TooLate", 1, "TooLate, lower_bound_coverage in small: violated"),
         ("--time-budget 1e-9", 3, "incomplete"),
         ("--method nowhere.py:Name", 2, "Error: The method"),
+        ("--method nowhere:Name", 2, "'nowhere'. Name a file"),
         ("--seed -1", 2, "seed"),
     ],
 )
