@@ -39,7 +39,11 @@ def _is_coverage(claim: str) -> bool:
 def _telling_level(band: Band, claim: str) -> int:
     """The usual bound, if it surely fails too. Nobody acts on the 50% bound, where the excess tends to be largest."""
     usual = [at for at, level in enumerate(band.levels) if abs(level + CONFIDENCE - 1) < 1e-9 and band.low[at] > 0]
-    return usual[0] if usual and _is_coverage(claim) else band.worst
+    if not _is_coverage(claim):
+        return band.worst
+    # The largest excess may be within noise while a smaller one is proven. The sentence must then show the proof.
+    unproven = band.low[band.worst] <= 0 < max(band.low)
+    return usual[0] if usual else band.low.index(max(band.low)) if unproven else band.worst
 
 
 def _with_range(rate: float, low: float, high: float, promise: float) -> str:

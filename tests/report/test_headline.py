@@ -75,6 +75,13 @@ def test_only_what_holds_is_called_kept(example, opening):
     assert sentences(example)[0].startswith(opening)
 
 
+def test_a_coverage_is_told_where_its_shortfall_is_proven():
+    check = rate(claim="lower_bound_coverage", gap=0.02)
+    check.band.low[check.band.worst] = -0.1
+    check.band.levels[0], check.band.estimate[0], check.band.low[0], check.band.high[0] = 0.05, 0.01, 0.002, 0.2
+    assert worst_rate(check) == "It covers 94.0% (75% to 94.8%) where it promises 95%."
+
+
 def test_a_coverage_is_told_at_90_percent_only_if_it_surely_fails_there():
     check = rate(claim="upper_bound_coverage", gap=0.2)
     assert worst_rate(check).startswith("It covers 30% ")
