@@ -11,6 +11,7 @@ from cpsval.kernels.level_maps import level_of, value_at
 from cpsval.kernels.types import Floats, Ints
 
 MAX_LEVELS = 10_000
+ENOUGH_LEVELS = 99  # their spacing is half the default asymptotic tolerance
 # What every asymptotic claim about scores needs.
 LARGE_AND_SMOOTH: tuple[str, ...] = ("large_calibration", "continuous_times", "smooth_model")
 

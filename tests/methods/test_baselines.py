@@ -1,4 +1,5 @@
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -91,3 +92,10 @@ def test_misuse_names_the_mend(monkeypatch):
         QuantileForestMethod(n_neighbours=0)
     with pytest.raises(InputError, match="not fitted"):
         QuantileForest().predict_curves([[1.0]])
+
+
+def test_the_survival_forest_stays_at_1_when_no_training_row_has_an_event():
+    pytest.importorskip("sksurv")
+    train, method = Sample(np.arange(8.0)[:, None], np.arange(1.0, 9), np.zeros(8, bool)), RandomSurvivalForestMethod()
+    method.prepare(SimpleNamespace(train=train))
+    assert (method.fit(train, train, rng=None).survival(train.X, np.array([0.0, 20])) == 1).all()

@@ -81,7 +81,8 @@ class Curves(ABC):
         if self.competing:
             raise UndefinedError(
                 "These curves allow for competing events, but do not hold the chance of being free of all causes, "
-                "which survival so far needs. Pass it as curves.given(survived, event_free=...), or use Mondrian CPS."
+                "which survival so far needs. Use Mondrian CPS (method='mondrian_cps' in ConformalSurvival), or pass "
+                "that chance as curves.given(survived, event_free=...)."
             )
         return RatioCurves(self, survived)
 

@@ -7,6 +7,7 @@ import numpy as np
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves, choose_knots
 from cpsval.core.errors import InputError
+from cpsval.core.kaplan_meier import kaplan_meier
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.types import Floats
@@ -55,6 +56,10 @@ class RandomSurvivalForestMethod(_ForestMethod):
         self.forest = RandomSurvivalForest(**check_forest(n_estimators, min_samples_leaf))
 
     def prepare(self, setting: Setting) -> None:
+        if not setting.train.event.any():  # the library refuses such rows, and every leaf's curve would stay at 1
+            flat = kaplan_meier(setting.train.time, setting.train.event)
+            self.predictor = CurvePredictor(lambda X: flat.curves(X[..., 0].size))
+            return
         self.forest.set_params(random_state=int(setting.rng.integers(2**32)))
         self.forest.fit(setting.train.X, setting.train.outcomes.structured())
         self.predictor = CurvePredictor(self._curves)

@@ -10,7 +10,14 @@ from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.types import Floats
 from cpsval.methods.calibrator import CurveCalibrator, Predictions
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, MappedCurves, check_repeats, even_levels, set_of_each
+from cpsval.methods.mapped_curves import (
+    ENOUGH_LEVELS,
+    LARGE_AND_SMOOTH,
+    MappedCurves,
+    check_repeats,
+    even_levels,
+    set_of_each,
+)
 
 
 class CSDiPOT(CurveCalibrator):
@@ -66,8 +73,7 @@ def _mapped(curves: Curves, knots: Floats) -> Curves:
     return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
 
 
-# Each keeps its own error within 0.01, which is half the default asymptotic tolerance.
-_ENOUGH_REPEATS, _ENOUGH_LEVELS = 100, 99
+_ENOUGH_REPEATS = 100  # to keep their own error within 0.01, as `ENOUGH_LEVELS` do
 
 
 class CSDiPOTMethod:
@@ -86,7 +92,7 @@ class CSDiPOTMethod:
         censoring = "ignorable_censoring" if repeats is None or repeats >= _ENOUGH_REPEATS else "no_censoring"
         right_already = (*LARGE_AND_SMOOTH, "true_model", censoring)
         # The map is pinned at its own levels. Between them, a wrong model can be off by up to their spacing.
-        mends = self.calibrator.n_levels >= _ENOUGH_LEVELS
+        mends = self.calibrator.n_levels >= ENOUGH_LEVELS
         conditional = [right_already, *[(*uncensored, "shared_model_error")] * mends]
         return {
             "calibration": [right_already, *[uncensored] * mends],

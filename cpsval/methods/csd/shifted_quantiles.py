@@ -20,7 +20,7 @@ from cpsval.kernels.pooled_scores import shifted_quantiles
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import CurveCalibrator, Predictions
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH, check_repeats, even_levels
+from cpsval.methods.mapped_curves import ENOUGH_LEVELS, LARGE_AND_SMOOTH, check_repeats, even_levels
 
 
 @dataclass(frozen=True)
@@ -194,10 +194,11 @@ class CSDMethod:
 
     @property
     def claims(self) -> Claims:
-        # Even uncensored, sorting crossed quantiles moves their coverage. Between levels a curve is only a line.
-        has_every_twentieth = (len(self.levels) + 1) % 20 == 0
+        # Even uncensored, sorting crossed quantiles moves their coverage. Between levels a curve is only a line, and
+        # past the last it is flat, so it can be off by up to their spacing.
+        fine = len(self.levels) >= ENOUGH_LEVELS
         return {
-            "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")] * has_every_twentieth,
+            "calibration": [(*LARGE_AND_SMOOTH, "no_censoring", "true_model")] if fine else [],
             **dict.fromkeys(["monotone_curves", "keeps_harrell_c"], ((),)),
             **dict.fromkeys(["bin_calibration", "subgroup_calibration", "slab_calibration"], ()),
             **dict.fromkeys(["monotone_bounds", "keeps_antolini_c"], ()),

@@ -25,7 +25,8 @@ class KSP(CurveCalibrator):
     """KSP: one smooth map of three numbers, chosen so that the curves' values at the observed times look uniform.
 
     With F = 1 − S, each curve becomes F′ = expit(a · logit F + b)^c. Three numbers add little noise, but one map for
-    everyone cannot mend an error that differs between subjects. It promises no coverage.
+    everyone cannot mend an error that differs between subjects. Nor can it move a value of exactly 0 or 1, so it
+    cannot add events at time 0 that the model lacks. It promises no coverage.
 
     Attributes
     ----------

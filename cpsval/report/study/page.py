@@ -41,7 +41,9 @@ def study_context(results: Results) -> dict[str, Any]:
         "overview": overview,
         "comparison": Comparison(index),
         "findings": findings(index, sweeps),
-        "grids": [grid_of(method, index) for method in index.candidates],
+        "grids": [
+            grid_of(method, index) for method in index.candidates if index.by_method[method.name] or method.contract
+        ],
         "sweeps": sweeps,
         "plots": band_plots(index),
         "breaking_point": breaking_point,

@@ -69,7 +69,8 @@ def test_the_wrapper_covers_and_ranks(objective, form):
     else:
         estimator = regressor(objective)
         model = ConformalSurvival(make_pipeline(StandardScaler(), estimator) if form == "pipeline" else estimator)
-        model.fit(X, TIME, EVENT)
+        # The default stops one standard error short of the calibrated curve, which is 0.02 on 600 rows.
+        model.fit(*cohort(2400))
     model = pickle.loads(pickle.dumps(model))
     assert model.method_ == "self_consistent_ipot"
     assert np.mean(model.lower_bound(NEW, 0.8) <= TRUTH) == pytest.approx(0.8, abs=0.06)
