@@ -22,9 +22,9 @@ FORMATS = sorted(HERE.glob("[0-9]"))
 def test_results_open_whole_and_give_a_report(folder, name, kind, tmp_path):
     stored = json.loads((folder / name / "results.json").read_text(encoding="utf-8"))
     opened = parse_results(stored, kind).model_dump(mode="json", exclude_unset=True)
-    if twin := opened.pop("format_1_twin", None):
+    if kind is AuditResults and stored["format"] == 1:
         assert (opened.pop("horizon"), opened.pop("models"), opened.pop("twin_design")["replicates"]) == (None, [], 64)
-        opened |= twin | {"format": 1}
+        opened |= opened.pop("format_1_twin") | {"format": 1}
     assert opened == stored
     shutil.copy(folder / name / "results.json", tmp_path)
     rewrite_report(tmp_path)
