@@ -57,6 +57,30 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def figures(text):
+    """Each "estimate ± error" as a pair of strings. A sign is left to the sentence: a loss may be told as a gain."""
+    return re.findall(r"(\d+(?:\.\d+)?)%? ± (\d+(?:\.\d+)?)", re.sub(r"(?<=\d),(?=\d{3})", "", text))
+
+
+def rounds_to(copy, original):
+    return abs(float(copy) - float(original)) <= 0.5001 * 10 ** -len(copy.partition(".")[2])
+
+
+def unreported(text):
+    reports = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "reports").rglob("*.md"))
+    measured = set(figures(reports))
+    return [figure for figure in figures(text) if not any(all(map(rounds_to, figure, one)) for one in measured)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_copied_figures_are_in_a_report(page):
+    assert unreported(page.read_text(encoding="utf-8")) == []
+
+
+def test_a_figure_that_no_report_holds_is_caught():
+    assert unreported("It gains 7,654.3 ± 0.2 times.") == [("7654.3", "0.2")]
+
+
 @pytest.mark.parametrize(
     ("page", "names"),
     [("claims.md", [*CLAIMS, *FACTS]), ("studies.md", [*Study.model_fields]), ("claims.md", method_names())],
