@@ -193,6 +193,7 @@ def test_bad_options_are_named(make, message):
         make()
 
 
+@pytest.mark.compiled
 def test_a_true_model_does_not_save_gui_from_wrong_weights():
     trial = Trial(30, 1000, censoring="staggered", censoring_model="pessimistic")
     assert trial.coverage(Gui()) < 0.88 < trial.coverage(Gui(true_censoring=True))

@@ -59,7 +59,10 @@ def test_it_removes_the_bias_that_csd_ipot_leaves():
         lambda X: X,
         lambda X: pd.DataFrame(X, columns=["age", "dose"]),
         lambda X: np.column_stack([X, 3 * X, 1e200 * X, np.full(len(X), 0.1), np.zeros(len(X))]),
-        lambda X: np.column_stack([X, np.random.default_rng(len(X)).normal(size=(len(X), 2500))]),
+        pytest.param(
+            lambda X: np.column_stack([X, np.random.default_rng(len(X)).normal(size=(len(X), 2500))]),
+            marks=pytest.mark.compiled,
+        ),
         lambda X: X[:, 1] > 0,
     ],
     ids=["plain", "frame", "collinear and constant", "more columns than rows", "binary"],
