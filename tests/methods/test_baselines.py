@@ -94,8 +94,11 @@ def test_misuse_names_the_mend(monkeypatch):
         QuantileForest().predict_curves([[1.0]])
 
 
-def test_the_survival_forest_stays_at_1_when_no_training_row_has_an_event():
+@pytest.mark.parametrize(
+    ("time", "events", "left"), [(np.arange(1.0, 9), 0, 1), (np.ones(8), 2, 0.75)], ids=["no event", "one time"]
+)
+def test_the_survival_forest_is_kaplan_meier_on_rows_that_its_library_cannot_take(time, events, left):
     pytest.importorskip("sksurv")
-    train, method = Sample(np.arange(8.0)[:, None], np.arange(1.0, 9), np.zeros(8, bool)), RandomSurvivalForestMethod()
+    train, method = Sample(np.arange(8.0)[:, None], time, np.arange(8) < events), RandomSurvivalForestMethod()
     method.prepare(SimpleNamespace(train=train))
-    assert (method.fit(train, train, rng=None).survival(train.X, np.array([0.0, 20])) == 1).all()
+    assert (method.fit(train, train, rng=None).survival(train.X, np.array([0.0, 20])) == [1, left]).all()

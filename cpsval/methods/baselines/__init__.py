@@ -56,9 +56,10 @@ class RandomSurvivalForestMethod(_ForestMethod):
         self.forest = RandomSurvivalForest(**check_forest(n_estimators, min_samples_leaf))
 
     def prepare(self, setting: Setting) -> None:
-        if not setting.train.event.any():  # the library refuses such rows, and every leaf's curve would stay at 1
-            flat = kaplan_meier(setting.train.time, setting.train.event)
-            self.predictor = CurvePredictor(lambda X: flat.curves(X[..., 0].size))
+        # The library needs an event and two distinct times. Without them the forest is taken to be its root.
+        if not setting.train.event.any() or np.ptp(setting.train.time) == 0:
+            root = kaplan_meier(setting.train.time, setting.train.event)
+            self.predictor = CurvePredictor(lambda X: root.curves(X[..., 0].size))
             return
         self.forest.set_params(random_state=int(setting.rng.integers(2**32)))
         self.forest.fit(setting.train.X, setting.train.outcomes.structured())
