@@ -22,11 +22,11 @@ from simulations.reporting import out_option, plus_minus, progress, table, write
 MOST_TRAINING_ROWS, MOST_TEST_ROWS = 600, 2000
 # With how many splits each can afford.
 MODELS: dict[str, tuple[Any, int]] = {
-    "Cox": (CoxnetSurvivalAnalysis(l1_ratio=0.01, alphas=[0.01], fit_baseline_model=True), 8),
-    "Weibull AFT": (models.WeibullRegression(ridge=0.01), 8),
-    "Boosted Cox": (ComponentwiseGradientBoostingSurvivalAnalysis(n_estimators=25, learning_rate=0.4), 3),
-    "Survival forest": (models.MODELS["Forest"], 3),
-    "Quantile forest": (QuantileForest(10), 3),
+    "Cox": (CoxnetSurvivalAnalysis(l1_ratio=0.01, alphas=[0.01], fit_baseline_model=True), 16),
+    "Weibull AFT": (models.WeibullRegression(ridge=0.01), 16),
+    "Boosted Cox": (ComponentwiseGradientBoostingSurvivalAnalysis(n_estimators=25, learning_rate=0.4), 6),
+    "Survival forest": (models.MODELS["Forest"], 6),
+    "Quantile forest": (QuantileForest(10), 6),
 }
 
 
@@ -49,17 +49,16 @@ def change(dataset: str, model: str, split: int) -> float:
 @click.command()
 @out_option("default_calibration")
 @click.option("--dataset", "names", type=click.Choice(list(LEAKS)), multiple=True, help="[default: all]")
-@click.option("--more", type=click.IntRange(min=1), default=1, help="Multiplies the number of splits.")
-def main(out: Path, names: tuple[str, ...], more: int) -> None:
+def main(out: Path, names: tuple[str, ...]) -> None:
     """Compare the default's integrated Brier score with the raw model's."""
     datasets, means, errors = list(names or LEAKS), {}, {}
     for dataset, model in progress(list(product(datasets, MODELS)), "Cohorts and models"):
-        changes = [change(dataset, model, split) for split in range(more * MODELS[model][1])]
+        changes = [change(dataset, model, split) for split in range(MODELS[model][1])]
         means[dataset, model], errors[dataset, model] = float(np.mean(changes)), float(sem(changes))
     cells = {case: plus_minus(means[case], errors[case], 2, "+") for case in means}
     worst, overall = max(means, key=means.__getitem__), float(np.mean([*means.values()]))
     error = float(np.linalg.norm([*errors.values()])) / len(errors)
-    splits = ", ".join(f"{model} {more * count}" for model, (_, count) in MODELS.items())
+    splits = ", ".join(f"{model} {count}" for model, (_, count) in MODELS.items())
     write(
         out / "default_calibration.md",
         "# The default calibration on real cohorts\n\nThe change in the integrated Brier score, in percent, from the "
