@@ -77,6 +77,16 @@ def test_copied_figures_are_in_a_report(page):
     assert unreported(page.read_text(encoding="utf-8")) == []
 
 
+@pytest.mark.parametrize("name", ["README.md", "docs/performance.md"])
+def test_copied_speeds_are_in_the_benchmarks(name):
+    copied, measured = (
+        set(re.findall(r"\d[\d,.]*(?:×| (?:[µm]?s|MB)\b)", (ROOT / path).read_text(encoding="utf-8")))
+        for path in (name, "reports/benchmarks.md")
+    )
+    assert copied
+    assert copied - measured == set()
+
+
 def test_a_figure_that_no_report_holds_is_caught():
     assert unreported("It gains 7,654.3 ± 0.2 times.") == [("7654.3", "0.2")]
 

@@ -196,9 +196,9 @@ def cpsval(*arguments, **variables):
 def test_commands(table, tmp_path):
     table.record_alone("`cpsval --help`", "", min(cpsval("--help")[0] for _ in range(3)))
     quick = ("validate", "quick", "--out", tmp_path / "quick")
-    for cache in ("cold", "warm"):
-        seconds = cpsval(*quick, NUMBA_CACHE_DIR=str(tmp_path / "cache"))[0]
-        table.record_alone(f"`cpsval validate quick`, {cache} compile cache", "all cores", seconds)
+    cold, *warm = (cpsval(*quick, NUMBA_CACHE_DIR=str(tmp_path / "cache"))[0] for _ in range(6))
+    table.record_alone("`cpsval validate quick`, cold compile cache", "all cores", cold)
+    table.record_alone("`cpsval validate quick`, warm compile cache (median of 5)", "all cores", np.median(warm))
     table.record_alone("`cpsval validate standard`", "all cores", cpsval("validate", "--out", tmp_path / "standard")[0])
     results = load_results(tmp_path / "standard")
     table.record_alone(
