@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from cpsval.report.formats.checks_csv import render_csv
@@ -92,7 +93,7 @@ def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
 
 def report_files(results: Record) -> dict[str, str]:
     """Each file's name and text."""
-    pages = import_module("cpsval.report.audit.page" if hasattr(results, AUDIT_KEY) else "cpsval.report.study.page")
+    pages = _module_for(results, "page")
     lists = (render_csv, render_junit) if isinstance(results, Results) else (pages.render_csv, pages.render_junit)
     shown: Any = without_paths(results)
     renderers = (pages.render_html, pages.render_markdown, *lists)
@@ -100,6 +101,10 @@ def report_files(results: Record) -> dict[str, str]:
 
 
 def export_files(results: Record) -> dict[str, bytes]:
-    # matplotlib is slow to import
-    exports = import_module(f"cpsval.report.{'audit' if hasattr(results, AUDIT_KEY) else 'study'}.exports")
+    exports = _module_for(results, "exports")
     return {f"exports/{name}": content for name, content in exports.export_files(results).items()}
+
+
+def _module_for(results: Record, name: str) -> ModuleType:
+    """The audit's or the study's module of this name. It is imported late, since matplotlib is slow to import."""
+    return import_module(f"cpsval.report.{'audit' if hasattr(results, AUDIT_KEY) else 'study'}.{name}")
