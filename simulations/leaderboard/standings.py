@@ -9,7 +9,6 @@ import numpy as np
 from cpsval.study.results import BROKEN_COVERAGE, Measured, Results
 
 DEPENDENT = "dependent censoring"
-_PROMISED = 0.9
 _CLEAR = 3.0  # standard errors
 
 
@@ -40,7 +39,7 @@ class Standings:
 
     def covers(self, method: str, scenario: str) -> bool:
         coverage = self.coverage(method, scenario)
-        return coverage.mean >= min(BROKEN_COVERAGE, _PROMISED - _CLEAR * coverage.error)
+        return coverage.mean >= BROKEN_COVERAGE
 
     def shortfalls(self, method: str, scenarios: Sequence[str]) -> int:
         return sum(not self.covers(method, scenario) for scenario in scenarios)

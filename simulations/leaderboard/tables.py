@@ -28,7 +28,7 @@ def validity(standings: Standings) -> str:
     return _section(
         "Validity",
         f"The number of scenarios in which the 90% lower bound falls short, and in brackets its lowest coverage. It "
-        f"falls short where it covers less than {BROKEN_COVERAGE:.0%}, and over three standard errors less than 90%. "
+        f"falls short where it covers less than {BROKEN_COVERAGE:.0%}. "
         "T is the event model: the true law, its log time shifted by 0.5, or a covariate omitted. "
         "C is the censoring model: the true law, or one that expects censoring e times too soon (wrong) or too late "
         "(lenient). Under type II censoring it is the large-sample limit.",
