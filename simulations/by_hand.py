@@ -7,7 +7,7 @@ import numpy as np
 from cpsval.core.protocols import Sample, Setting
 from cpsval.scenarios import Scenario
 from cpsval.study.plugins.finding import Plugin
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 
 
 def prepared(use: str, options: dict[str, Any], scenario: Scenario, rng: np.random.Generator) -> Any:

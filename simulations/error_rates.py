@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 
 from cpsval.methods.mondrian_plugin import MondrianMethod
 from cpsval.study import load_study, run_study
-from cpsval.study.results import Check
+from cpsval.study.records import Check
 from simulations.reporting import out_option, progress, share, table, write
 
 LOOSE_BUDGET, DEFAULT_BUDGET = 0.05, 0.001

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from cpsval.methods.registry import method_class, method_names
+from cpsval.methods.calibrator_plugin import method_class
+from cpsval.methods.registry import method_names
 from cpsval.study import Results, load_study, run_study
 from cpsval.study.rates import worst_rate
 from simulations.reporting import out_option, progress, table, write

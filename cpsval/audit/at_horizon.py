@@ -10,7 +10,7 @@ from cpsval.audit.diagnostics.landmark import Landmark
 from cpsval.audit.predictors import Predictor
 from cpsval.audit.results import Curve, Estimate, HeldOut, Histogram, Horizon, Model
 from cpsval.kernels.types import Floats
-from cpsval.metrics.estimate import Interval
+from cpsval.metrics.common.estimate import Interval
 
 _BARS = 40
 _DIGITS = 6

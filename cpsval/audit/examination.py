@@ -10,7 +10,7 @@ from cpsval.audit.crossfit import CrossFit, Predicted
 from cpsval.audit.diagnostics.censoring import model_censoring
 from cpsval.audit.diagnostics.held_out import Judge
 from cpsval.audit.diagnostics.landmark import Landmark
-from cpsval.audit.folds import deal
+from cpsval.audit.folds import assign_folds
 from cpsval.audit.predictors import Predictor, predictors_of
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import AS_GIVEN, HeldOut
@@ -21,7 +21,7 @@ from cpsval.kernels.types import Floats, Ints
 
 class Examination:
     def __init__(self, cohort: Cohort) -> None:
-        self.cohort, self.fold = cohort, deal(cohort)
+        self.cohort, self.fold = cohort, assign_folds(cohort)
         self.predictors = predictors_of(cohort, self.fold)
         first, few = self.predictors[0], [one.predicted for one in self.predictors if one.predicted is not None]
         self._start = start_time(cohort.outcomes, min(few, key=len, default=None))
@@ -37,7 +37,10 @@ class Examination:
         """The first model on some of the rows, which must be in order."""
         part, first, censoring = copy(self), self.predictors[0], self.landmark.censoring
         part.cohort = self.cohort.take(rows)
-        part.fold, part.predictors = deal(part.cohort), [replace(first, curves=first.curves.take(rows), column=None)]
+        part.fold, part.predictors = (
+            assign_folds(part.cohort),
+            [replace(first, curves=first.curves.take(rows), column=None)],
+        )
         part.landmark = Landmark(part.cohort, self._start, None if censoring is None else censoring.take(rows))
         return part
 

@@ -13,7 +13,7 @@ FOLDS = 10
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and never fall into step with the folds
 
 
-def deal(cohort: Cohort) -> Ints:
+def assign_folds(cohort: Cohort) -> Ints:
     """Each row's fold. A group's rows share one."""
     if cohort.groups is not None:
         first = np.unique(cohort.groups, return_index=True)[1]

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from cpsval.audit.migration import from_format_1
 from cpsval.methods.registry import CALIBRATORS
-from cpsval.study.results import Check, Measured, Record
+from cpsval.study.records import Check, Measured, Record
 
 Finding = Literal["consistent", "slightly_off", "miscalibrated", "too_few_events"]
 Kind = Literal["risk", "curves", "score", "cox"]  # what a model came as; "cox" is the audit's default

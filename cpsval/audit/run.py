@@ -20,7 +20,7 @@ from cpsval.audit.subjects import bounds_table, subject_names, subject_table
 from cpsval.audit.times import round_times
 from cpsval.core.arrays import check_count, index_of
 from cpsval.core.errors import InputError, check_choice
-from cpsval.study.results import Check, Verdict
+from cpsval.study.records import Check, Verdict
 from cpsval.study.store.results_file import provenance
 
 Names = str | Sequence[str]

@@ -22,7 +22,8 @@ from cpsval.scenarios.component import MAX_COVARIATES
 from cpsval.scenarios.hazard_table import HazardTable
 from cpsval.scenarios.laws.base import linear
 from cpsval.study import load_study, run_study
-from cpsval.study.results import Measured, Results
+from cpsval.study.records import Measured
+from cpsval.study.results import Results
 
 MAX_TWIN_CALIBRATION = 2_000
 _TRUTH = "truth"

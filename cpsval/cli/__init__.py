@@ -15,7 +15,7 @@ from cpsval.cli.replay import replay
 from cpsval.cli.report import report
 from cpsval.cli.search import search
 from cpsval.cli.validate import validate
-from cpsval.core.errors import InputError, RunStopped
+from cpsval.core.errors import InputError, ResourceError
 from cpsval.core.garbage import collect_garbage_rarely
 
 BAD_INPUT, INCOMPLETE = 2, 3
@@ -33,7 +33,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             status, message = BAD_INPUT, f"Error: {error}"
-        except (RunStopped, OSError) as error:
+        except (ResourceError, OSError) as error:
             status, message = INCOMPLETE, f"Stopped: {str(error).rstrip('.')}."
             if isinstance(error, OSError) and error.filename and error.errno in _BAD_PATH:
                 status, message = BAD_INPUT, f"Error: {error.filename} cannot be used: {error.strerror}."

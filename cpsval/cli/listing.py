@@ -11,7 +11,8 @@ def listing() -> None:
 
     from cpsval.checks import CLAIMS
     from cpsval.core.assumptions import FACTS
-    from cpsval.methods.registry import method_class, method_names
+    from cpsval.methods.calibrator_plugin import method_class
+    from cpsval.methods.registry import method_names
     from cpsval.scenarios import CENSORING_MODELS, LAWS, MECHANISMS, MODELS
     from cpsval.study.loading import BUILT_IN, load_study
     from cpsval.study.plugins.finding import ENTRY_POINT_GROUP

@@ -12,7 +12,7 @@ class UndefinedError(InputError):
     """The input is well formed, but the quantity asked for does not exist on it."""
 
 
-class RunStopped(RuntimeError):
+class ResourceError(RuntimeError):
     """Something outside the study, such as a full disk, ended a run. Running it again goes on from there."""
 
 
@@ -26,11 +26,3 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
 def check_choice(kind: str, name: str, known: Collection[str]) -> None:
     if name not in known:
         raise unknown_name(kind, name, known)
-
-
-def check_fitted(model: object, attribute: str, arguments: str) -> None:
-    """`attribute` is one that `fit(arguments)` sets."""
-    if not hasattr(model, attribute):
-        from cpsval.core.unfitted import UnfittedError
-
-        raise UnfittedError(f"This {type(model).__name__} is not fitted. Call fit({arguments}) first.")

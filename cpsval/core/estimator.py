@@ -29,3 +29,11 @@ class Estimator:
     def __repr__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
         return f"{type(self).__name__}({arguments})"
+
+
+def check_fitted(model: object, attribute: str, arguments: str) -> None:
+    """`attribute` is one that `fit(arguments)` sets."""
+    if not hasattr(model, attribute):
+        from cpsval.core.unfitted import UnfittedError
+
+        raise UnfittedError(f"This {type(model).__name__} is not fitted. Call fit({arguments}) first.")

@@ -30,6 +30,8 @@ class Outcomes:
     event: Bools
     entry: Floats | None = None
     competing: Bools | None = None
+    last_ok: Floats | None = None  # the last inspection before the event was found; `time` itself for a censored row
+    weights: Floats | None = None  # how many of the population each sampled row stands for
 
     @classmethod
     def checked(
@@ -38,6 +40,8 @@ class Outcomes:
         event: ArrayLike,
         entry: ArrayLike | None = None,
         competing: ArrayLike | None = None,
+        *,
+        weights: ArrayLike | None = None,
         **aligned: Any,
     ) -> Self:
         """At least one row, with finite times of at least 0. `aligned` names more arguments for the same subjects."""
@@ -48,6 +52,8 @@ class Outcomes:
             aligned["entry"] = entry
         if competing is not None:
             aligned["competing"] = competing
+        if weights is not None:
+            aligned["weights"] = weights
         check_aligned(time=time, event=event, **aligned)
         if not len(times):
             raise InputError("time and event are empty. Give at least one row.")
@@ -56,7 +62,7 @@ class Outcomes:
             refuse_rows("entry", entries, entries >= times, mend)
         if others is not None:
             refuse_rows("competing", others, others & events, "That row is an event too. Mark only the first to come.")
-        return cls(times, events, entries, others)
+        return cls(times, events, entries, others, weights=None if weights is None else _as_weights(weights))
 
     @classmethod
     def checked_train(cls, train: Any) -> Self:
@@ -77,8 +83,8 @@ class Outcomes:
 
     @property
     def extras(self) -> tuple[str, ...]:
-        """Which of "entry" and "competing" these outcomes have."""
-        return tuple(name for name in ("entry", "competing") if getattr(self, name) is not None)
+        """Which of the optional fields these outcomes have."""
+        return tuple(name for name in ("entry", "competing", "last_ok", "weights") if getattr(self, name) is not None)
 
     @property
     def ended(self) -> Bools:
@@ -92,7 +98,9 @@ class Outcomes:
         row was never at risk of being censored.
         """
         ended = self.ended
-        return Outcomes(np.where(ended, np.nextafter(self.time, -1.0), self.time), ~ended, self.entry)
+        return Outcomes(
+            np.where(ended, np.nextafter(self.time, -1.0), self.time), ~ended, self.entry, weights=self.weights
+        )
 
     def cut_at(self, end: float) -> Self:
         """With follow-up stopped at `end`. A row that enters later is then never at risk."""
@@ -120,3 +128,10 @@ def _as_flags(name: str, flags: ArrayLike, coding: str) -> Bools:
     marked = codes == 1
     refuse_rows(name, codes, ~marked & (codes != 0), coding)
     return marked
+
+
+def _as_weights(weights: ArrayLike) -> Floats:
+    values = as_vector("weights", weights)
+    mend = "A sampling weight is one over the row's chance of being sampled, so it is positive and finite."
+    refuse_rows("weights", values, ~(np.isfinite(values) & (values > 0)), mend)
+    return values

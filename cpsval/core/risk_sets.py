@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from cpsval.core.curves.base import Curves, check_horizon
-from cpsval.core.curves.given import ConditionalCurves
+from cpsval.core.curves.base import ConditionalCurves, Curves, check_horizon
 from cpsval.kernels import restarts
 from cpsval.kernels.risk_sets import Counts, count_risk_sets, fill_curves
 from cpsval.kernels.types import Floats, Ints, Keys

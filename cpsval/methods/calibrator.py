@@ -16,7 +16,7 @@ from cpsval.core.protocols import Claims
 from cpsval.kernels.types import Floats
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 
-_EXTRAS = {"entry": "entry times", "competing": "competing events"}
+_EXTRAS = {"entry": "entry times", "competing": "competing events", "last_ok": "inspections", "weights": "weights"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Any calibrator behind the plug-in protocol, a replicate a call."""
 
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,6 +9,7 @@ from cpsval.core.protocols import Sample, Setting
 from cpsval.kernels.types import Floats
 from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.curve_predictor import CurvePredictor
+from cpsval.methods.registry import PLUGINS, calibrator_class
 
 
 class CalibratorMethod:
@@ -33,3 +35,9 @@ class CalibratorMethod:
 
 def plugin_for(kind: type[Calibrator]) -> type:
     return type(kind.__name__, (CalibratorMethod,), {"kind": kind, "__doc__": kind.__doc__})
+
+
+def method_class(name: str) -> type:
+    """The class that follows the plug-in protocol."""
+    place = PLUGINS.get(name) or calibrator_class(name).plugin
+    return resolve_name(f"cpsval.{place}") if place else plugin_for(calibrator_class(name))

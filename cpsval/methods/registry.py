@@ -26,7 +26,7 @@ CALIBRATORS = {
 # These follow the plug-in protocol, and run in studies only.
 PLUGINS = {
     "guarded_default": "wrapping.guarded_plugin:GuardedDefault",
-    "mondrian_events_only": "methods.mondrian.events_only:EventsOnlyMondrian",
+    "mondrian_events_only": "methods.mondrian_plugin:EventsOnlyMondrian",
     "fixed_strata_ipot": "methods.self_consistent.plugin:FixedStrataMethod",
     "uncalibrated": "methods.baselines.uncalibrated:Uncalibrated",
     "kaplan_meier": "methods.baselines:KaplanMeierMethod",
@@ -70,11 +70,3 @@ def method_names() -> list[str]:
 def calibrator_class(name: str) -> "type[Calibrator]":
     check_choice("method", name, CALIBRATORS)
     return resolve_name(f"cpsval.{CALIBRATORS[name].place}")
-
-
-def method_class(name: str) -> type:
-    """The class that follows the plug-in protocol."""
-    from cpsval.methods.calibrator_plugin import plugin_for
-
-    place = PLUGINS.get(name) or calibrator_class(name).plugin
-    return resolve_name(f"cpsval.{place}") if place else plugin_for(calibrator_class(name))

@@ -13,11 +13,11 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.resampled import Counts, count_draws
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.antolini import antolini_c, resampled_antolini_c
-from cpsval.metrics.calibration import cal_margin
-from cpsval.metrics.estimate import Interval
-from cpsval.metrics.slab import SlabCalibration
-from cpsval.metrics.time_error import mae_po, resampled_mae_po
+from cpsval.metrics.common.estimate import Interval
+from cpsval.metrics.curves.antolini import antolini_c, resampled_antolini_c
+from cpsval.metrics.curves.calibration import cal_margin
+from cpsval.metrics.curves.slab import SlabCalibration
+from cpsval.metrics.curves.time_error import mae_po, resampled_mae_po
 
 MAX_RESAMPLES = 1_000_000
 _NOT_PER_SUBJECT = ("times", "train", "thresholds")

@@ -12,9 +12,9 @@ from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels import concordance as kernels
 from cpsval.kernels.product_limit import pack
-from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.pairs import NO_PAIRS, Pairs
-from cpsval.metrics.ranks import rank, sort_keys
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.common.pairs import NO_PAIRS, Pairs
+from cpsval.metrics.common.ranks import rank, sort_keys
 
 
 def harrell_c(

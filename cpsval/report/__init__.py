@@ -8,7 +8,8 @@ from typing import Any
 from cpsval.report.formats.checks_csv import render_csv
 from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
-from cpsval.study.results import Record, Results
+from cpsval.study.records import Record
+from cpsval.study.results import Results
 from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored, write_files
 from cpsval.study.store.results_file import parse_results, save_beside
 

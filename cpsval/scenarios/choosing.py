@@ -13,10 +13,10 @@ from cpsval.scenarios.mechanisms.base import Mechanism
 from cpsval.scenarios.models import CENSORING_MODELS, MODELS
 from cpsval.scenarios.models.base import Model
 from cpsval.scenarios.models.censoring import CensoringModel
-from cpsval.scenarios.own.censoring import OwnMechanism
-from cpsval.scenarios.own.law import own_law
-from cpsval.scenarios.own.models import OwnCensoringModel, OwnModel
 from cpsval.scenarios.source import Source
+from cpsval.scenarios.user_parts.censoring import UserMechanism
+from cpsval.scenarios.user_parts.law import user_law
+from cpsval.scenarios.user_parts.models import UserCensoringModel, UserModel
 
 
 class _Kind(NamedTuple):
@@ -27,10 +27,10 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "law": _Kind(LAWS, Law, "sample(self, n, rng)", own_law),
-    "censoring mechanism": _Kind(MECHANISMS, Mechanism, "sample(self, X, time, rng)", OwnMechanism.around),
-    "model": _Kind(MODELS, Model, "curves(self, X)", OwnModel.around),
-    "censoring model": _Kind(CENSORING_MODELS, CensoringModel, "curves(self, X)", OwnCensoringModel.around),
+    "law": _Kind(LAWS, Law, "sample(self, n, rng)", user_law),
+    "censoring mechanism": _Kind(MECHANISMS, Mechanism, "sample(self, X, time, rng)", UserMechanism.around),
+    "model": _Kind(MODELS, Model, "curves(self, X)", UserModel.around),
+    "censoring model": _Kind(CENSORING_MODELS, CensoringModel, "curves(self, X)", UserCensoringModel.around),
 }
 
 
@@ -64,7 +64,10 @@ def choose(kind: str, value: Any, folder: Path) -> Component:
 def load_part(source: Source) -> Component:
     kind, made = _KINDS[source.kind], source.create()
     if isinstance(made, kind.base) and not hasattr(made, "sample"):
-        return made.coming_from(source)
-    if not callable(getattr(made, kind.method.partition("(")[0], None)):
+        part = made.coming_from(source)
+    elif callable(getattr(made, kind.method.partition("(")[0], None)):
+        part = kind.adapt(source, made)
+    else:
         raise source.error(f"has no method {kind.method}.")
-    return kind.adapt(source, made)
+    part._load = load_part
+    return part

@@ -1,5 +1,6 @@
 """The parts of a scenario: a law, a censoring mechanism, a base model and a censoring model."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 
 from pydantic import BaseModel, ConfigDict, PrivateAttr
@@ -16,6 +17,7 @@ class Component(BaseModel):
 
     name: ClassVar[str]
     _source: Source | None = PrivateAttr(None)
+    _load: Callable[[Source], "Component"] | None = PrivateAttr(None)  # what made it from its source
 
     @property
     def source(self) -> Source | None:
@@ -51,9 +53,7 @@ class Component(BaseModel):
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A worker loads a user's part afresh, since it cannot import the classes of a file."""
-        from cpsval.scenarios.choosing import load_part
-
-        return (load_part, (self.source,)) if self.source else super().__reduce_ex__(protocol)
+        return (self._load, (self.source,)) if self._load else super().__reduce_ex__(protocol)
 
 
 Part = TypeVar("Part", bound=Component)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cpsval.study.results import Band
+from cpsval.study.records import Band
 
 _NEAR = 0.3  # the relative gap up to which a rate is taken to follow a pattern
 _FEWEST_LEVELS = 3

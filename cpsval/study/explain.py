@@ -6,7 +6,7 @@ from math import ceil
 
 from cpsval.study.numbers import counted, fixed, measured
 from cpsval.study.rates import worst_rate
-from cpsval.study.results import MEASURES, Check, ClaimKind, Incident, Results, WorstCase
+from cpsval.study.records import MEASURES, Check, ClaimKind, Incident, StudyRecord, WorstCase
 
 _CONCLUSIONS = {0: "All as expected.", 1: "An expectation failed.", 3: "Inconclusive or incomplete."}
 
@@ -36,7 +36,7 @@ def replay_command(check: Check, incident: Incident, folder: str = "DIR") -> str
     return shlex.join(["cpsval", "replay", folder, *options, "--replicate", str(incident.replicate)])
 
 
-def problems(results: Results, folder: str | None) -> list[str]:
+def problems(results: StudyRecord, folder: str | None) -> list[str]:
     """Every reason why the exit status is not 0, gravest first."""
     lines = [f"{method.name} breaks the contract: {breach}" for method in results.methods for breach in method.contract]
     worst = {search.worst_case.scenario: search.worst_case for search in results.searches if search.worst_case}
@@ -70,7 +70,7 @@ def _worst_case(found: WorstCase, check: Check, folder: str | None) -> str:
     return f"{found.sentence}\n  {_details(check, folder)}{rerun}"
 
 
-def conclusion(results: Results) -> str:
+def conclusion(results: StudyRecord) -> str:
     outcomes = Counter(check.outcome for check in results.checks)
     return (
         f"{_CONCLUSIONS[results.exit_status]} Expectations: {outcomes['met']} met, {outcomes['failed']} failed, "
@@ -78,7 +78,7 @@ def conclusion(results: Results) -> str:
     )
 
 
-def search_lines(results: Results) -> list[str]:
+def search_lines(results: StudyRecord) -> list[str]:
     """What each search covered."""
     lines = []
     for search in results.searches:
@@ -95,7 +95,7 @@ def search_lines(results: Results) -> list[str]:
     return lines
 
 
-def certificate_lines(results: Results) -> list[str]:
+def certificate_lines(results: StudyRecord) -> list[str]:
     """For each method, how large an excess the run rules out, or why it stopped."""
     lines = []
     kinds: dict[ClaimKind, str] = {"finite_sample": "", "asymptotic": " for its asymptotic claims"}
@@ -111,7 +111,7 @@ def certificate_lines(results: Results) -> list[str]:
     return lines
 
 
-def unpromised_lines(results: Results) -> list[str]:
+def unpromised_lines(results: StudyRecord) -> list[str]:
     """Violations and errors that leave the exit status alone, but that an author should hear of."""
     scenarios = defaultdict(list)
     for check in results.checks:
@@ -124,7 +124,7 @@ def unpromised_lines(results: Results) -> list[str]:
     ]
 
 
-def sharpness_lines(results: Results) -> list[str]:
+def sharpness_lines(results: StudyRecord) -> list[str]:
     """For each method, the range over scenarios of the measure that best shows how blunt it is."""
     lines = []
     for method in results.methods:

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 
 _MOST_DECIMALS = 4
 

@@ -12,12 +12,13 @@ from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.core.errors import InputError
 from cpsval.evidence.verdict import Standard
-from cpsval.methods.registry import method_class, method_names
+from cpsval.methods.calibrator_plugin import method_class
+from cpsval.methods.registry import method_names
 from cpsval.scenarios import Scenario
 from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin, anchored
-from cpsval.study.results import ClaimKind, Expectation
-from cpsval.study.run.scenario_handle import ScenarioHandle
+from cpsval.study.plugins.scenario_handle import ScenarioHandle
+from cpsval.study.records import ClaimKind, Expectation
 from cpsval.study.spec import TOLERANCE, MethodEntry, ScenarioEntry, SearchSpec, Study
 
 MAX_CHECKS = 200_000

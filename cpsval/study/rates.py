@@ -2,7 +2,7 @@
 
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.study.numbers import brief, fixed
-from cpsval.study.results import Band, Check
+from cpsval.study.records import Band, Check
 
 
 def percent(share: float, promise: float = CONFIDENCE) -> str:

@@ -16,11 +16,11 @@ from cpsval.core.arrays import check_count
 from cpsval.core.errors import InputError, check_choice
 from cpsval.study.loading import load_study
 from cpsval.study.plugins.finding import Plugin
+from cpsval.study.plugins.scenario_handle import ScenarioHandle
 from cpsval.study.results import Results
-from cpsval.study.run.halt import Halt
-from cpsval.study.run.scenario_handle import ScenarioHandle
 from cpsval.study.run.schedule import Schedule
 from cpsval.study.run.session import open_session
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.spec import Study
 
 
@@ -66,8 +66,8 @@ def replay(
         rerun = partial(_findings, handle, start, size, row, method, plan.methods[method].plugin, claims)
         try:
             [findings] = session.map(rerun, [claim])
-        except Halt as halt:
-            findings = {claim or ", ".join(claims): (str(halt), True)}
+        except RunStopped as stopped:
+            findings = {claim or ", ".join(claims): (str(stopped), True)}
     batch = handle.batch(start, size)
     arrays = {"test_X": batch.X[row], "test_true_time": batch.true_time[row]}
     for role, draw in (("train", batch.draw_train(size)), ("calibration", batch.calibration)):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
@@ -10,8 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from cpsval.checks import CLAIMS
 from cpsval.core.errors import InputError, check_choice, unknown_name
 from cpsval.scenarios import ScenarioSpec
-from cpsval.study.plugins.finding import default_name
-from cpsval.study.results import Expectation
+from cpsval.study.records import Expectation
 
 MAX_REPLICATES = 10**10
 MAX_ENTRIES = 2_000
@@ -158,3 +158,12 @@ def _check_patterns(kind: str, patterns: Iterable[str], entries: tuple[Entry, ..
     for pattern in patterns:
         if not any(entry.matches([pattern]) for entry in entries):
             raise unknown_name(kind, pattern, (entry.name for entry in entries))
+
+
+def default_name(use: str) -> str:
+    """One that a study accepts even for a malformed `use`, so that the error is about that."""
+    return (Path(use).stem if is_r_script(use) else use.rpartition(":")[2])[:200] or "method"
+
+
+def is_r_script(use: str) -> bool:
+    return use.endswith((".R", ".r"))

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from cpsval.core.errors import InputError
-from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Measured, Sharpness, Sweep
+from cpsval.study.records import BROKEN_COVERAGE, BreakingPoint, Measured, Sharpness, Sweep
 from cpsval.study.spec import MAX_ENTRIES, Entry, StrictModel, Study
 
 _COVERAGE_MEASURES: dict[Literal["lower", "upper"], str] = {"lower": "coverage", "upper": "upper_coverage"}

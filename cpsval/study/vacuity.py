@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cpsval.study.results import Check, ScenarioInfo, Sharpness
+from cpsval.study.records import Check, ScenarioInfo, Sharpness
 
 _ENOUGH_ROWS = 100  # with fewer, a trivial bound may be the only valid one
 _NEGLIGIBLE = 1e-6

@@ -19,7 +19,8 @@ from cpsval.core.arrays import index_of
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.core.errors import InputError, check_choice, check_fitted
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions

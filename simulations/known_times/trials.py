@@ -14,7 +14,7 @@ from sksurv.util import Surv
 
 import cpsval
 from cpsval.core.protocols import Sample, Setting
-from cpsval.methods.registry import method_class
+from cpsval.methods.calibrator_plugin import method_class
 from simulations.papers.datasets import load
 
 Floats = NDArray[np.float64]

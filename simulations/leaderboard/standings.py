@@ -6,7 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
-from cpsval.study.results import BROKEN_COVERAGE, Measured, Results
+from cpsval.study.records import BROKEN_COVERAGE, Measured
+from cpsval.study.results import Results
 
 DEPENDENT = "dependent censoring"
 _CLEAR = 3.0  # standard errors

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cpsval.study.results import BROKEN_COVERAGE, Measured
+from cpsval.study.records import BROKEN_COVERAGE, Measured
 from simulations.leaderboard.standings import Standings
 from simulations.leaderboard.timing import ROWS
 from simulations.reporting import plus_minus, table

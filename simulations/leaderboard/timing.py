@@ -6,7 +6,7 @@ import numpy as np
 
 from cpsval.core.protocols import Sample
 from cpsval.scenarios import ScenarioSpec, build_scenario
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 from cpsval.study.spec import MethodEntry
 from simulations.by_hand import draw_sets, measured, prepared
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cpsval.scenarios import ScenarioSpec, build_scenario
 from cpsval.study import load_study, run_study
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 from simulations.by_hand import draw_sets, measured, prepared
 
 Coverages = dict[tuple[str, float], Measured]  # by method, and by shift or rate

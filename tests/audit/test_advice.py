@@ -2,7 +2,7 @@ import pytest
 
 from cpsval.audit.advice import recommend
 from cpsval.audit.results import Estimate, HeldOut, TwinScore
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 
 
 def held_out(method, gain=0.0, reach=0.002, faults=(), added=()):

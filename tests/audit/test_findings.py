@@ -9,7 +9,7 @@ from cpsval.audit.crossfit import CrossFit, Predicted
 from cpsval.audit.diagnostics.held_out import finding
 from cpsval.audit.diagnostics.residuals import Steps
 from cpsval.audit.filled_curves import FilledCurves
-from cpsval.audit.folds import deal, thin
+from cpsval.audit.folds import assign_folds, thin
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.results import TITLES
 from cpsval.core.cox import CoxFit, PartialLikelihood
@@ -105,9 +105,9 @@ def test_grouped_copies_of_a_subgroup_without_events_say_no_more_than_its_rows()
 
 def test_a_group_stays_in_one_fold_and_folds_share_the_events():
     cohort = read_inputs(simulate(60, copies=3)[0], group="family")
-    assert len({*zip(cohort.groups, deal(cohort), strict=True)}) == 60
+    assert len({*zip(cohort.groups, assign_folds(cohort), strict=True)}) == 60
     cohort = read_inputs(FRAME)
-    assert np.ptp(np.bincount(deal(cohort), cohort.outcomes.event)) <= 1
+    assert np.ptp(np.bincount(assign_folds(cohort), cohort.outcomes.event)) <= 1
     assert np.ptp(np.bincount(thin(np.arange(10_000), 1000) % 10)) <= 5
 
 

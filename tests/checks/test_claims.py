@@ -6,7 +6,8 @@ import pytest
 import cpsval
 from cpsval.checks import CLAIMS
 from cpsval.checks.claims.enumeration import LAWS, rational_p_values, samples
-from cpsval.methods.registry import method_class, method_names
+from cpsval.methods.calibrator_plugin import method_class
+from cpsval.methods.registry import method_names
 from cpsval.study import load_study, run_study
 from cpsval.study.plan import Plan, with_methods
 from tests.naive import product_limit as naive

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, SurvivalCurves, UndefinedError, metrics
-from cpsval.metrics import antolini, bootstrap
+from cpsval.metrics import bootstrap
+from cpsval.metrics.curves import antolini
 from tests.metrics.cohorts import Exponential, cohort
 
 X, TIME, EVENT, RATE = cohort(np.random.default_rng(0), 60)

@@ -5,7 +5,8 @@ import pytest
 from cpsval import InputError, SurvivalCurves, UndefinedError
 from cpsval.core.curves.parametric import WeibullCurves
 from cpsval.core.outcomes import Outcomes
-from cpsval.metrics import antolini, antolini_c, harrell_c
+from cpsval.metrics import antolini_c, harrell_c
+from cpsval.metrics.curves import antolini
 from tests.metrics.cohorts import Exponential, Subclassed, cohort
 
 

@@ -3,7 +3,8 @@ import pytest
 from scipy.stats import binomtest
 
 from cpsval import InputError, UndefinedError
-from cpsval.metrics import Slab, cal_margin, cal_ws, slab
+from cpsval.metrics import Slab, cal_margin, cal_ws
+from cpsval.metrics.curves import slab
 from tests.metrics.cohorts import Exponential, cohort, with_scores
 from tests.naive import metrics as naive
 

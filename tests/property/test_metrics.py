@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpsval import UndefinedError, metrics
-from cpsval.metrics.slab import worst_slab
+from cpsval.metrics.curves.slab import worst_slab
 from tests.metrics.cohorts import Exponential, cohort, column, outcomes, predictions, with_scores
 from tests.naive import metrics as naive
 

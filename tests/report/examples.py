@@ -1,6 +1,6 @@
 """Small results written out by hand, so that each sentence of a report can be checked against its numbers."""
 
-from cpsval.study.results import (
+from cpsval.study.records import (
     Band,
     BreakingPoint,
     Check,
@@ -8,12 +8,12 @@ from cpsval.study.results import (
     Incident,
     Measured,
     MethodInfo,
-    Results,
     ScenarioInfo,
     Sharpness,
     Spread,
     Sweep,
 )
+from cpsval.study.results import Results
 
 TWO_SIDED = ("calibration",)
 

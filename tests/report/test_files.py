@@ -16,7 +16,8 @@ from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
 from cpsval.report.study.page import render_html, render_markdown
 from cpsval.study import load_study, run_study
-from cpsval.study.results import MethodInfo, Results
+from cpsval.study.records import MethodInfo
+from cpsval.study.results import Results
 from cpsval.study.store.folder import REPORT_NAMES, claim_folder
 from cpsval.study.store.results_file import save_results
 from tests.report.examples import everything, lacking, raising, rate, results, sample

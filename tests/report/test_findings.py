@@ -2,7 +2,7 @@ import pytest
 
 from cpsval.report.study.findings.bounds import breaking_point
 from cpsval.report.study.page import study_context
-from cpsval.study.results import BreakingPoint, MethodInfo, Sweep
+from cpsval.study.records import BreakingPoint, MethodInfo, Sweep
 from tests.report.examples import everything, raising, rate, results, sample, sharpness
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from cpsval.report.study.page import study_context
 from cpsval.study.rates import worst_rate
-from cpsval.study.results import MethodInfo, Search, WorstCase
+from cpsval.study.records import MethodInfo, Search, WorstCase
 from tests.report.examples import raising, rate, results, sharpness
 
 FACTS = {"easy": ["no_censoring"], "by x": ["ignorable_censoring"], "by t": [], "late": ["no_censoring", "late_entry"]}

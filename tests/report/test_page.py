@@ -12,7 +12,7 @@ from cpsval.report.study.index import Index
 from cpsval.report.study.page import render_html
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.numbers import fixed, interval, measured
-from cpsval.study.results import Measured, Sweep
+from cpsval.study.records import Measured, Sweep
 from tests.report.examples import everything, lacking, raising, rate, results, sharpness
 
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from cpsval.study import load_results, load_study
-from cpsval.study.results import Measured
+from cpsval.study.records import Measured
 from simulations.leaderboard import __main__ as leaderboard
 from simulations.leaderboard import timing
 from simulations.leaderboard.standings import DEPENDENT, Standings

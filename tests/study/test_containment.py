@@ -11,11 +11,11 @@ import pytest
 from click.testing import CliRunner
 
 from cpsval import InputError
-from cpsval.checks.harness import whereabouts
+from cpsval.checks.harness import current_call
 from cpsval.cli import main
 from cpsval.study import load_results, run_study
 from cpsval.study.run import cluster, worker
-from cpsval.study.run.halt import Halt
+from cpsval.study.run.stopping import RunStopped
 from cpsval.testing import assert_valid
 from tests.study.helpers import LOOSE, SMALL, OrderStatistic, study
 
@@ -92,7 +92,7 @@ def test_a_rare_exit_is_found_in_the_same_replicate_on_any_number_of_workers_and
 def test_a_hang_is_stopped_with_all_that_it_started(cpsval, tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "LONGEST_CALL", 0.5)
     act = "open('pid', 'w').write(str(subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid)); "
-    monkeypatch.setattr(worker, "read_whereabouts", once_there(tmp_path / "pid", worker.read_whereabouts))
+    monkeypatch.setattr(worker, "read_current_call", once_there(tmp_path / "pid", worker.read_current_call))
     done = cpsval("validate study.toml --jobs 1", "fit", act + "time.sleep(60)")
     assert (done.exit_code, "Mine had been in fit, in replicate 0 of small for" in done.stdout) == (3, True)
     with suppress(psutil.NoSuchProcess):
@@ -106,7 +106,7 @@ def once_there(path, read):
 
 
 def hang():
-    whereabouts.enter("Mine", "fit", "small", 7, 2)
+    current_call.enter("Mine", "fit", "small", 7, 2)
     time.sleep(60)
 
 
@@ -114,7 +114,9 @@ def test_a_hang_does_not_outlast_the_time_budget():
     one = worker.Worker()
     try:
         assert one.call(cloudpickle.dumps((abs, [-1])), float("inf")).value == 1
-        with pytest.raises(Halt, match=r"time budget ended.* Mine had been in fit, in replicates 7 to 8 of small"):
+        with pytest.raises(
+            RunStopped, match=r"time budget ended.* Mine had been in fit, in replicates 7 to 8 of small"
+        ):
             one.call(cloudpickle.dumps((hang, [])), time.time() + 1)
         assert not one.alive
     finally:
@@ -138,10 +140,10 @@ def test_an_import_error_shows_its_traceback(cpsval):
 
 @posix
 def test_a_kill_from_outside_is_not_laid_to_the_method():
-    place = whereabouts.Whereabouts(0.0, 3, 1, "Mine", "small", "fit")
-    halt = Halt.died(-9, place)
-    assert "killed by SIGKILL while Mine was in fit, in replicate 3 of small" in str(halt)
-    assert (halt.crashed, Halt.died(1, None).crashed) == (False, False)
+    place = current_call.CurrentCall(0.0, 3, 1, "Mine", "small", "fit")
+    stopped = RunStopped.died(-9, place)
+    assert "killed by SIGKILL while Mine was in fit, in replicate 3 of small" in str(stopped)
+    assert (stopped.crashed, RunStopped.died(1, None).crashed) == (False, False)
 
 
 def test_assert_valid_survives_a_class_that_was_patched_to_exit(tmp_path, monkeypatch):

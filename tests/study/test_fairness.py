@@ -9,7 +9,7 @@ from cpsval.kernels.rates import shares_missed
 from cpsval.study.causes import likely_cause
 from cpsval.study.explain import certificate_lines, problems, unpromised_lines
 from cpsval.study.plan import Plan
-from cpsval.study.results import Band
+from cpsval.study.records import Band
 from tests.study.helpers import CENSORED, SMALL, OrderStatistic, TooLate, by_claim, run_one, study
 
 AMPLE = {**SMALL, "n_calibration": 100}

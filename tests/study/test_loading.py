@@ -4,7 +4,7 @@ from cpsval import InputError
 from cpsval.study import load_study
 from cpsval.study.loading import BUILT_IN
 from cpsval.study.plan import Plan, with_methods
-from cpsval.study.results import Measured, Sharpness
+from cpsval.study.records import Measured, Sharpness
 from cpsval.study.sweeps import summarise_sweeps
 from tests.study.helpers import SMALL, study
 

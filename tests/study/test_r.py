@@ -121,7 +121,7 @@ def test_declarations_are_read_and_sourced_files_are_watched(script):
         ("censoring_times",),
         True,
     )
-    assert Path(helper).resolve() in [Path(path) for path, _ in CodeWatch().news().values()]
+    assert Path(helper).resolve() in [Path(path) for path, _ in CodeWatch().newly_loaded().values()]
 
 
 @needs_r

@@ -7,7 +7,7 @@ import pytest
 
 from cpsval import InputError
 from cpsval.study import run_study
-from cpsval.study.plugins.parcel import fingerprint
+from cpsval.study.plugins.pickled_method import fingerprint
 from cpsval.study.store.blocks import open_store
 from tests.study.helpers import OrderStatistic, study
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cpsval import InputError
-from cpsval.core.errors import RunStopped
+from cpsval.core.errors import ResourceError
 from cpsval.study import load_results, run_study
 from cpsval.study.explain import problems
 from cpsval.study.replay import replay
@@ -72,7 +72,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(two_scenarios, serial, tmp_
 
     with monkeypatch.context() as patch:
         patch.setattr(BlockStore, "put", put_on_a_small_disk)
-        with pytest.raises(RunStopped, match="disk is full"):
+        with pytest.raises(ResourceError, match="disk is full"):
             run_study(two_scenarios, out=tmp_path)
     with closing(sqlite3.connect(tmp_path / STORE_NAME)) as kept:
         assert kept.execute("SELECT count(*) FROM blocks").fetchone()[0]

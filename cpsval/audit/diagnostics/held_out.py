@@ -17,8 +17,8 @@ from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Estimate, Finding, He
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats
-from cpsval.metrics.estimate import by_group, share_interval
-from cpsval.metrics.pairs import Pairs
+from cpsval.metrics.common.estimate import by_group, share_interval
+from cpsval.metrics.common.pairs import Pairs
 
 # Where events are rare every probability is near 0, so their rate must be close too.
 _EVENTS_TOLERANCE = 0.1

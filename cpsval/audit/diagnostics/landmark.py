@@ -10,7 +10,7 @@ from cpsval.audit.reading.cohort import Cohort
 from cpsval.core.curves.base import Curves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.follow_up import FollowUp
+from cpsval.metrics.common.follow_up import FollowUp
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
 from cpsval.kernels.grid_curves import copy_falling
 from cpsval.kernels.types import Bools, Floats, Ints
-from cpsval.metrics.follow_up import FollowUp
+from cpsval.metrics.common.follow_up import FollowUp
 
 # A rise this small is rounding, as in float32 or in the last printed digit.
 _ROUNDING = 1e-6

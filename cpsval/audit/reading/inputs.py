@@ -11,7 +11,7 @@ from cpsval.audit.reading.given_curves import read_curves
 from cpsval.core.arrays import check_aligned, index_of
 from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.errors import InputError
-from cpsval.metrics.follow_up import FollowUp
+from cpsval.metrics.common.follow_up import FollowUp
 
 
 def read_inputs(

@@ -5,8 +5,8 @@ import numpy as np
 from cpsval.audit.reading.table import Table
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Floats
-from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.horizon import auc_estimate
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.horizon.measures import auc_estimate
 
 MAX_MODELS = 50
 

@@ -10,7 +10,7 @@ from cpsval.checks.harness.queries import Groups, Question
 from cpsval.checks.harness.trial import Trial
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.mondrian.bins import Bins
-from cpsval.metrics.slab import worst_slab
+from cpsval.metrics.curves.slab import worst_slab
 from cpsval.scenarios import Scenario
 
 MAX_GROUPS = 32

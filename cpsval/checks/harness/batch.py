@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cpsval.core.curves.base import Curves
-from cpsval.core.curves.given import RatioCurves
+from cpsval.core.curves.base import Curves, RatioCurves
 from cpsval.core.seeds import generator
 from cpsval.kernels.types import Floats
 from cpsval.scenarios import Draw, Scenario

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cpsval.checks.harness import whereabouts
+from cpsval.checks.harness import current_call
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import ContractBreach, MissingOutput, Question, part
 from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
@@ -77,7 +77,7 @@ class Candidate:
             affected = range(size) if replicate is None else [replicate]
             # Samples of a check's own belong to no replicate, so they count as the block's first.
             place = batch.name, batch.start + (affected[0] if size == batch.size else 0), min(len(affected), batch.size)
-            whereabouts.enter(self.name, "fit", *place)
+            current_call.enter(self.name, "fit", *place)
             rng, started = batch.rng("method", self.name, replicate or 0), time.perf_counter()
             try:
                 predictor = self._fit(train, calibration, replicate, rng)
@@ -89,12 +89,12 @@ class Candidate:
             for question, answer in zip(questions, answers, strict=True):
                 # An answer must not depend on which other checks are still open, or a replay would differ.
                 rng.bit_generator.state = after_fit
-                whereabouts.enter(self.name, question.output, *place)
+                current_call.enter(self.name, question.output, *place)
                 started = time.perf_counter()
                 asked = predictor if question.survived is None or "survived" in self.needs else None
                 _ask(question, asked, replicate, answer, affected)
                 answer.seconds += fitting + time.perf_counter() - started
-        whereabouts.leave()
+        current_call.leave()
         for question, answer in zip(questions, answers, strict=True):
             _note_if_missing(answer, size if self.batched else len(replicates))
             _refuse_bad_values(question, answer)

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import MAX_ROWS, as_matrix, check_count, check_size, index_of
 from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves, choose_knots
-from cpsval.core.errors import InputError, check_fitted
-from cpsval.core.estimator import Estimator
+from cpsval.core.errors import InputError
+from cpsval.core.estimator import Estimator, check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.quantile_forest import weighted_curves
 from cpsval.kernels.types import Floats, Ints

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cpsval.core.curves.base import Curves, check_curves
-from cpsval.core.errors import check_fitted
+from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.pooled_scores import pooled_quantiles
 from cpsval.core.protocols import Claims, Sample, Setting

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import check_size
 from cpsval.core.curves.base import Curves, check_curves, extend_along_tail
-from cpsval.core.errors import UndefinedError, check_fitted
+from cpsval.core.errors import UndefinedError
+from cpsval.core.estimator import check_fitted
 from cpsval.core.kaplan_meier import kaplan_meier
 from cpsval.core.outcomes import Outcomes, Train
 from cpsval.core.pooled_scores import pooled_ranks

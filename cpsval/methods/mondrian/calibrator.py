@@ -9,7 +9,8 @@ from cpsval.core.arrays import as_time_of_each, as_vector, check_confidence, ind
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, choose_knots
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.core.errors import InputError, check_choice, check_fitted
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import Tail

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from cpsval.core.curves.base import Curves, check_curves
-from cpsval.core.errors import check_fitted
+from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Claims
 from cpsval.kernels.ksp import distance_from_uniform

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from cpsval.core.arrays import as_matrix, as_time_of_each, check_aligned, one_dimensional, refuse_rows
 from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.defaults import CONFIDENCE
-from cpsval.core.errors import InputError, check_choice, check_fitted
+from cpsval.core.errors import InputError, check_choice
+from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Tail

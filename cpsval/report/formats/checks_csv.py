@@ -1,7 +1,8 @@
 """`checks.csv`: one row a check."""
 
 from cpsval.report.formats.tables import csv_table
-from cpsval.study.results import Check, Results
+from cpsval.study.records import Check
+from cpsval.study.results import Results
 
 _COLUMNS = (
     *("method", "control", "scenario", "claim", "kind", "expected", "verdict", "outcome"),

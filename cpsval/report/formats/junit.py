@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsval.report.formats.escaping import printable
 from cpsval.study.explain import explain
-from cpsval.study.results import Check, Results
+from cpsval.study.records import Check
+from cpsval.study.results import Results
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

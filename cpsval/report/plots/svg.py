@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.report.plots.plot import BAR_SHARE, MOST_SERIES, Axis, Plot, Series
 from cpsval.study.numbers import brief
-from cpsval.study.results import Spread
+from cpsval.study.records import Spread
 
 # Twice the size on screen, so that whole numbers are precise enough.
 _WIDTH, _HEIGHT, _TALLER = 680, 400, 180

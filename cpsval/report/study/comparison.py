@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.report.study.index import Index
-from cpsval.study.results import Measured, ScenarioInfo
+from cpsval.study.records import Measured, ScenarioInfo
 
 _SHOWN = ("coverage", "bound_ratio", "upper_coverage", "trivial_upper_bounds", "brier_score", "mean_p_value")
 

@@ -2,7 +2,7 @@
 
 from cpsval.report.plots.plot import Axis, Plot, Series
 from cpsval.report.study.index import Index, notability
-from cpsval.study.results import Check
+from cpsval.study.records import Check
 
 # About 1 kB each. Beyond this, the checks that say least keep their numbers but lose their picture.
 MOST_PLOTS = 500

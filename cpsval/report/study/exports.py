@@ -14,7 +14,8 @@ from cpsval.report.study.comparison import Comparison, falls_short
 from cpsval.report.study.index import Index
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.numbers import measured
-from cpsval.study.results import MEASURES, Results
+from cpsval.study.records import MEASURES
+from cpsval.study.results import Results
 
 _MOST_SWEEP_PLOTS = 40
 _MOST_NAMED_SCENARIOS = 6  # as many as have a look of their own

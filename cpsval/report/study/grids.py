@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cpsval.report.study.index import Index, grouped, notability
-from cpsval.study.results import Check, ClaimInfo, MethodInfo, ScenarioInfo, Sweep
+from cpsval.study.records import Check, ClaimInfo, MethodInfo, ScenarioInfo, Sweep
 
 _SYMBOLS = {"holds": "✓", "violated": "✗", "inconclusive": "?", "not_applicable": "–"}
 

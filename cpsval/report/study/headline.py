@@ -8,7 +8,7 @@ from cpsval.report.study.index import Index, notability
 from cpsval.report.study.overview import BY_COVARIATES, DEPENDENT, KINDS, Cell, Kind, Overview
 from cpsval.study.explain import certificate_lines, search_lines
 from cpsval.study.numbers import counted, fixed
-from cpsval.study.results import Check, Measured, MethodInfo
+from cpsval.study.records import Check, Measured, MethodInfo
 
 _MOST_SENTENCES = 4
 

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from cpsval.study.results import Check, MethodInfo, Results, ScenarioInfo, Sweep
+from cpsval.study.records import Check, MethodInfo, ScenarioInfo, Sweep
+from cpsval.study.results import Results
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from cpsval.report.study.comparison import falls_short
 from cpsval.report.study.index import Index, grouped, is_unexpected, notability
 from cpsval.study.numbers import fixed
-from cpsval.study.results import BROKEN_COVERAGE, Check, Measured, MethodInfo, ScenarioInfo, Sharpness
+from cpsval.study.records import BROKEN_COVERAGE, Check, Measured, MethodInfo, ScenarioInfo, Sharpness
 
 
 class Kind(NamedTuple):

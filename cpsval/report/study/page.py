@@ -15,7 +15,8 @@ from cpsval.report.study.overview import Overview
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.explain import replay_command
 from cpsval.study.rates import worst_rate
-from cpsval.study.results import MEASURES, Results, Sharpness
+from cpsval.study.records import MEASURES, Sharpness
+from cpsval.study.results import Results
 
 _METHODS_AT_FIRST = 6  # more would push the picture off the first screen
 

@@ -7,7 +7,7 @@ from cpsval.core.defaults import CONFIDENCE
 from cpsval.report.plots.plot import MOST_SERIES, Axis, Plot, Series
 from cpsval.report.study.index import Index, grouped
 from cpsval.study.numbers import brief
-from cpsval.study.results import BROKEN_COVERAGE, BreakingPoint, Check, Sweep
+from cpsval.study.records import BROKEN_COVERAGE, BreakingPoint, Check, Sweep
 
 _LOG_SPAN = 30
 _COVERAGE = {"lower": "coverage", "upper": "upper_coverage"}

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.study.comparison.results import Direction, Movement
-from cpsval.study.results import Sharpness
+from cpsval.study.records import Sharpness
 
 _COVERAGES = ("coverage", "upper_coverage")
 _TRIVIAL = ("trivial_bounds", "trivial_upper_bounds")

@@ -10,7 +10,8 @@ from cpsval.scenarios import ScenarioSpec
 from cpsval.study.comparison.measures import Ruler
 from cpsval.study.comparison.results import Comparison, Movement
 from cpsval.study.comparison.verdicts import changed_checks, changed_methods, checks_of
-from cpsval.study.results import Results, Sharpness
+from cpsval.study.records import Sharpness
+from cpsval.study.results import Results
 from cpsval.study.store.results_file import load_results
 
 MARGIN = 0.001

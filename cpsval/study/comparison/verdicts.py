@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from cpsval.study.comparison.results import Direction, VerdictChange
-from cpsval.study.results import Check, MethodInfo, Results
+from cpsval.study.records import Check, MethodInfo
+from cpsval.study.results import Results
 
 Key = tuple[str, str, str]
 

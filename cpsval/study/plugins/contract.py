@@ -20,7 +20,7 @@ from cpsval.checks.harness.queries import ContractBreach, OnGrid, Question, Surv
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import Sample
 from cpsval.study.plugins.finding import Plugin
-from cpsval.study.run.scenario_handle import ScenarioHandle
+from cpsval.study.plugins.scenario_handle import ScenarioHandle
 
 _OUTPUTS = (lower_bounds, upper_bounds, intervals, pac_bounds, upper_p_values, lower_p_values, smoothed_p_values)
 _REPLICATES, _RUNS = 2, 2

@@ -9,7 +9,7 @@ from cpsval.checks.claims.base import RateClaim
 from cpsval.core.assumptions import FACTS, with_complications
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.protocols import NEEDS, TAKES, Claims
-from cpsval.study.results import Expectation
+from cpsval.study.records import Expectation
 
 _DEFAULTS = [name for name, claim in CLAIMS.items() if claim.default_assumptions]
 # These change what the rows mean, so a claim reaches such a scenario only by naming one of the facts beside it.

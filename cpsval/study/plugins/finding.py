@@ -12,8 +12,10 @@ from typing import Any, Self
 
 from cpsval.core.errors import InputError, unknown_name
 from cpsval.core.user_code import describe_error, resolve
-from cpsval.methods.registry import method_class, method_names
-from cpsval.study.plugins.parcel import Parcel
+from cpsval.methods.calibrator_plugin import method_class
+from cpsval.methods.registry import method_names
+from cpsval.study.plugins.pickled_method import PickledMethod
+from cpsval.study.spec import is_r_script
 
 ENTRY_POINT_GROUP = "cpsval.methods"
 
@@ -62,10 +64,10 @@ class Plugin:
 
     def _target(self) -> Any:
         if self.given is not None:
-            return self.given.open() if isinstance(self.given, Parcel) else self.given
+            return self.given.open() if isinstance(self.given, PickledMethod) else self.given
         if self.use in method_names():
             return method_class(self.use)
-        if _is_r(self.use):
+        if is_r_script(self.use):
             from cpsval.study.plugins.r.method import r_method
 
             return r_method(Path(self.use), self.text or "")
@@ -84,12 +86,7 @@ def anchored(use: str, folder: Path) -> str:
     path = _file_of(use)
     if path is None:
         return use
-    return os.path.realpath(folder / path) + ("" if _is_r(use) else f":{use.rpartition(':')[2]}")
-
-
-def default_name(use: str) -> str:
-    """One that a study accepts even for a malformed `use`, so that the error is about that."""
-    return (Path(use).stem if _is_r(use) else use.rpartition(":")[2])[:200] or "method"
+    return os.path.realpath(folder / path) + ("" if is_r_script(use) else f":{use.rpartition(':')[2]}")
 
 
 def _own_traceback(error: BaseException) -> str:
@@ -106,14 +103,10 @@ def _own_traceback(error: BaseException) -> str:
     return f"\nTraceback (most recent call last):\n{''.join(lines).rstrip()}"
 
 
-def _is_r(use: str) -> bool:
-    return use.endswith((".R", ".r"))
-
-
 def _file_of(use: str) -> Path | None:
-    if _is_r(use):
+    if is_r_script(use):
         return Path(use)
-    if _is_r(script := use.rpartition(":")[0]):
+    if is_r_script(script := use.rpartition(":")[0]):
         raise InputError(f"The method {use!r} needs no name after the colon. Write it as {script}.")
     if use.endswith((".py", ".py:")):
         raise InputError(f"The method {use!r} names no class. Write it as {use.rstrip(':')}:Name.")

@@ -8,7 +8,9 @@ from typing import Any
 
 Code = dict[str, tuple[str, str]]  # for each module or script, its file and that file's digest
 
-# The caller's own script is no part of a method, unless the method is defined in it: see `parcel.fingerprint`.
+SCRATCH_VARIABLE = "CPSVAL_SCRATCH"  # names a folder of the worker's own, which is removed however it ends
+
+# The caller's own script is no part of a method, unless the method is defined in it: see `pickled_method.fingerprint`.
 _UNWATCHED = {"__main__", "__mp_main__", *sys.stdlib_module_names}
 _scripts: dict[str, None] = {}  # files that were run without being imported
 _first_seen: dict[str, tuple[Any, str]] = {}  # for each file, how it was loaded and its digest then
@@ -19,7 +21,7 @@ class CodeWatch:
         self._told: set[str] = set()
         self._counts = (0, 0)
 
-    def news(self) -> Code:
+    def newly_loaded(self) -> Code:
         """What has been loaded since the last call. Methods may import as late as they like."""
         if self._counts == (counts := (len(sys.modules), len(_scripts))):
             return {}

@@ -1,4 +1,4 @@
-"""Where functions run: in this process, in local worker processes, or on a Dask cluster."""
+"""Where functions run: in this process, or in local worker processes."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -14,8 +14,8 @@ import cloudpickle
 
 from cpsval.core.arrays import check_count
 from cpsval.study.plugins.loaded_code import Code, CodeWatch
-from cpsval.study.run.halt import stuck
 from cpsval.study.run.serving import Reply
+from cpsval.study.run.stopping import stuck
 from cpsval.study.run.worker import Worker
 
 MAX_JOBS = 1024
@@ -35,18 +35,12 @@ class Backend:
     submit: Callable[..., Pending]  # takes a function and its arguments
     workers: int
     ahead: int  # tasks to submit beyond the one that is awaited
-    news: Callable[[], list[Code]]  # the code that workers have loaded since the last call
+    newly_loaded: Callable[[], list[Code]]  # the code that workers have loaded since the last call
     in_process: bool = False
 
 
-def open_backend(
-    jobs: int | None, scheduler: str | None, isolate: bool, deadline: float
-) -> AbstractContextManager[Backend]:
-    """`jobs=None` uses every core. With `isolate`, nothing runs in this process, or in a Dask worker's own."""
-    if scheduler is not None:
-        from cpsval.study.run.cluster import open_cluster
-
-        return open_cluster(scheduler, isolate, deadline)
+def open_local(jobs: int | None, isolate: bool, deadline: float) -> AbstractContextManager[Backend]:
+    """`jobs=None` uses every core. With `isolate`, nothing runs in this process."""
     if not isolate and jobs in (1, None):
         return nullcontext(_this_process()) if jobs == 1 else _processes_if_slow(deadline)
     return _processes(_cores() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS), deadline)
@@ -58,7 +52,7 @@ def _this_process() -> Backend:
         lambda function, *arguments: Pending(partial(function, *arguments)),
         1,
         0,
-        lambda: [watch.news()],
+        lambda: [watch.newly_loaded()],
         in_process=True,
     )
 
@@ -98,7 +92,7 @@ class Replies:
             raise reply.error
         return reply.value
 
-    def news(self) -> list[Code]:
+    def newly_loaded(self) -> list[Code]:
         return [self._code.pop() for _ in range(len(self._code))]
 
 
@@ -138,9 +132,9 @@ def _processes(count: int, deadline: float) -> Iterator[Backend]:
     try:
         for _ in range(count):
             idle.put(start())
-        yield Backend(submit, count, TASKS_AHEAD * count, replies.news)
+        yield Backend(submit, count, TASKS_AHEAD * count, replies.newly_loaded)
     except KeyboardInterrupt as interruption:
-        for place in [worker.whereabouts for worker in workers if worker.alive]:
+        for place in [worker.current_call for worker in workers if worker.alive]:
             if place and time.time() > place.since + _WORTH_A_MENTION:
                 interruption.add_note(f"{stuck(place)}.")
         raise

@@ -8,11 +8,11 @@ from uuid import uuid4
 
 import cloudpickle
 
-from cpsval.core.errors import InputError, RunStopped
+from cpsval.core.errors import InputError, ResourceError
 from cpsval.study.plugins.loaded_code import CodeWatch
 from cpsval.study.run.backends import TASKS_AHEAD, Backend, Pending, Replies
-from cpsval.study.run.halt import Halt
 from cpsval.study.run.serving import Reply, answer
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.run.worker import Worker
 
 _CONNECT_SECONDS = 20
@@ -49,9 +49,9 @@ def open_cluster(address: str, isolate: bool, deadline: float) -> Iterator[Backe
             raise InputError(f"The scheduler at {address} has no workers. Run `dask worker {address}`.") from None
         workers = sum(client.nthreads().values())
         try:
-            yield Backend(submit, workers, TASKS_AHEAD * workers, replies.news)
+            yield Backend(submit, workers, TASKS_AHEAD * workers, replies.newly_loaded)
         except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
-            raise RunStopped(f"The cluster lost a block: {error}") from None
+            raise ResourceError(f"The cluster lost a block: {error}") from None
         finally:
             with suppress(OSError):
                 client.run(_dismiss, run, on_error="ignore")
@@ -69,8 +69,8 @@ def _serve(run: str, isolate: bool, deadline: float, request: bytes) -> Reply:
         return answer(request, kept)
     try:
         return kept.call(request, deadline)
-    except Halt as halt:
-        return Reply(None, halt, {})
+    except RunStopped as stopped:
+        return Reply(None, stopped, {})
 
 
 def _dismiss(run: str) -> None:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
 from cpsval.evidence.confidence_sequence import merged
 from cpsval.kernels.types import Floats
-from cpsval.study.results import Incident
+from cpsval.study.records import Incident
 
 Array = Annotated[
     Floats, PlainValidator(lambda values: np.asarray(values, float)), PlainSerializer(lambda a: a.tolist())

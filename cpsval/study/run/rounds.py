@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from cpsval.study.plan import Plan
-from cpsval.study.results import Stop
+from cpsval.study.records import Stop
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session
 from cpsval.study.run.task import Task

@@ -7,7 +7,7 @@ from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.evidence.verdict import Judgement
 from cpsval.study.causes import likely_cause
 from cpsval.study.plan import Plan, PlannedCheck
-from cpsval.study.results import Band, Check, Verdict
+from cpsval.study.records import Band, Check, Verdict
 from cpsval.study.run.observation import Tally
 
 _BAND_DIGITS = 5

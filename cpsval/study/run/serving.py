@@ -13,11 +13,10 @@ from threading import Thread
 from traceback import format_exc, print_exc
 from typing import IO, Any
 
-from cpsval.checks.harness import whereabouts
+from cpsval.checks.harness import current_call
 from cpsval.core.garbage import collect_garbage_rarely
 from cpsval.study.plugins.loaded_code import Code, CodeWatch, watch_executed_files
 
-SCRATCH_VARIABLE = "CPSVAL_SCRATCH"  # names a folder of the worker's own, which is removed however it ends
 _LENGTH_BYTES = 8
 
 
@@ -32,11 +31,11 @@ def answer(request: bytes, watch: CodeWatch) -> Reply:
     """`request` is a pickled function with its arguments."""
     try:
         function, arguments = pickle.loads(request)
-        reply = Reply(function(*arguments), None, watch.news())
+        reply = Reply(function(*arguments), None, watch.newly_loaded())
     except Exception as error:
         error.add_note(f"In a worker:\n{format_exc()}")
-        reply = Reply(None, error, watch.news())
-    whereabouts.leave()
+        reply = Reply(None, error, watch.newly_loaded())
+    current_call.leave()
     return reply
 
 
@@ -47,7 +46,7 @@ def serve(page: str) -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     collect_garbage_rarely()
-    whereabouts.keep_in(Path(page))
+    current_call.keep_in(Path(page))
     requests: SimpleQueue[bytes] = SimpleQueue()
     import_module("cpsval.study.run.task")  # while the parent is still planning
     Thread(target=_listen, args=[incoming, requests, Path(page)], daemon=True).start()

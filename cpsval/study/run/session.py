@@ -11,17 +11,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cpsval.checks.harness import whereabouts
+from cpsval.checks.harness import current_call
 from cpsval.methods.registry import method_names
 from cpsval.study.plan import Plan, declarations_of
 from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.loaded_code import changed_files
-from cpsval.study.plugins.parcel import Parcel, fingerprint
-from cpsval.study.run.backends import Backend, Pending, open_backend
-from cpsval.study.run.halt import Halt
+from cpsval.study.plugins.pickled_method import PickledMethod, fingerprint
+from cpsval.study.run.backends import Backend, Pending, open_local
+from cpsval.study.run.cluster import open_cluster
 from cpsval.study.run.observation import Observation
 from cpsval.study.run.packing import Packer, run_packed
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.run.task import Task, run_task
 from cpsval.study.spec import Study
 from cpsval.study.store.blocks import BlockStore, discard_store, open_store
@@ -38,14 +39,14 @@ class _Unread:
 
 @dataclass
 class Session:
-    """`observe` and `map` run methods' code where it can do no harm, and raise `Halt` if the run must end."""
+    """`observe` and `map` run methods' code where it can do no harm, and raise `RunStopped` if the run must end."""
 
     backend: Backend
     deadline: float
     folder: Path | None
     plan: Plan = field(init=False)
     store: BlockStore = field(default_factory=BlockStore)
-    _halt: Halt | None = None  # from loading a method, kept until there is a plan to report on
+    _stopped: RunStopped | None = None  # from loading a method, kept until there is a plan to report on
 
     def observe(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Observation]]:
         """Each task's block, in order: from the store if it is there."""
@@ -61,7 +62,7 @@ class Session:
 
         for task, text in self._in_order(begin, tasks):
             if text is None:
-                raise Halt.out_of_time()
+                raise RunStopped.out_of_time()
             if self.folder:
                 self.store.put(_key(task), task.start, text)
             yield task, Observation.model_validate_json(text)
@@ -72,8 +73,8 @@ class Session:
 
     def _in_order(self, begin: Callable[[Item], Pending], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
         """Only a bounded number of items is under way, which keeps memory flat."""
-        if self._halt:
-            raise self._halt
+        if self._stopped:
+            raise self._stopped
         waiting: deque[tuple[Item, Pending]] = deque()
         try:
             for item in items:
@@ -88,18 +89,18 @@ class Session:
 
     def _finish(self, item: Item, pending: Pending) -> tuple[Item, Any]:
         value = pending.result()
-        for code in self.backend.news() if self.folder else ():
+        for code in self.backend.newly_loaded() if self.folder else ():
             self.store.note_code(code)
         return item, value
 
     def _declare(self, name: str, plugin: Plugin) -> Declarations:
         if plugin.built_in:
             return declarations_of(name, plugin)
-        if not self._halt:
+        if not self._stopped:
             try:
                 return self.backend.submit(_load, name, plugin).result()
-            except Halt as halt:
-                self._halt = halt
+            except RunStopped as stopped:
+                self._stopped = stopped
         return Declarations.of(_Unread())
 
 
@@ -128,9 +129,12 @@ def open_session(
         isolate = named or (bool(objects) and (jobs != 1 or scheduler is not None))
     sent = objects
     if isolate or jobs != 1 or scheduler is not None:
-        sent = {name: Parcel.of(name, given) for name, given in objects.items()}
+        sent = {name: PickledMethod.of(name, given) for name, given in objects.items()}
     with ExitStack() as held:
-        session = Session(held.enter_context(open_backend(jobs, scheduler, isolate, deadline)), deadline, folder)
+        backend = (
+            open_local(jobs, isolate, deadline) if scheduler is None else open_cluster(scheduler, isolate, deadline)
+        )
+        session = Session(held.enter_context(backend), deadline, folder)
         session.plan = Plan(study, sent, session._declare)
         if folder:
             held.enter_context(claim_folder(folder, keep=keep))
@@ -142,13 +146,13 @@ def open_session(
 
 
 def _resume(session: Session) -> None:
-    if session._halt or not session.store.resumed:
+    if session._stopped or not session.store.resumed:
         return
     try:
         # The files are the workers', which may be on other machines.
         changed = session.backend.submit(changed_files, session.store.code).result()
-    except Halt as halt:
-        session._halt = halt
+    except RunStopped as stopped:
+        session._stopped = stopped
         return
     if changed and session.store.had_failed:
         session.store.clear()
@@ -160,7 +164,7 @@ def _resume(session: Session) -> None:
 
 
 def _load(name: str, plugin: Plugin) -> Declarations:
-    whereabouts.enter(name, whereabouts.LOADING)
+    current_call.enter(name, current_call.LOADING)
     return declarations_of(name, plugin)
 
 

@@ -13,9 +13,9 @@ from cpsval.checks.harness.trial import Ask, Trial
 from cpsval.core.user_code import describe_error
 from cpsval.kernels.rates import power_sums
 from cpsval.study.plugins.finding import Plugin
-from cpsval.study.results import Incident
+from cpsval.study.plugins.scenario_handle import ScenarioHandle
+from cpsval.study.records import Incident
 from cpsval.study.run.observation import Observation, Profile, Tally
-from cpsval.study.run.scenario_handle import ScenarioHandle
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from typing import IO, Any
 
 import psutil
 
-from cpsval.checks.harness.whereabouts import BLANK, Whereabouts, read_whereabouts
-from cpsval.study.run.halt import Halt
-from cpsval.study.run.serving import SCRATCH_VARIABLE, read_message, write_message
+from cpsval.checks.harness.current_call import BLANK, CurrentCall, read_current_call
+from cpsval.study.plugins.loaded_code import SCRATCH_VARIABLE
+from cpsval.study.run.serving import read_message, write_message
+from cpsval.study.run.stopping import RunStopped
 
 LONGEST_CALL = 3600  # seconds for one call of a method, in a run with no time budget
 _GRACE = 1.0  # seconds past the deadline, in which a method that is merely slow can return
@@ -38,7 +39,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._scratch = TemporaryDirectory(prefix="cpsval-worker-", ignore_cleanup_errors=True)
-        self._page = Path(self._scratch.name, "whereabouts")
+        self._page = Path(self._scratch.name, "current_call")
         self._page.write_bytes(BLANK)
         paths = [str(Path(path).absolute()) for path in [*sys.path, "."]]
         self._process = subprocess.Popen(
@@ -55,11 +56,11 @@ class Worker:
         return self._process.poll() is None
 
     @property
-    def whereabouts(self) -> Whereabouts | None:
-        return read_whereabouts(self._page)
+    def current_call(self) -> CurrentCall | None:
+        return read_current_call(self._page)
 
     def call(self, request: bytes, deadline: float) -> Any:
-        """What `serving.answer` gives for `request`. If the process dies or overruns, `Halt` says where."""
+        """What `serving.answer` gives for `request`. If the process dies or overruns, `RunStopped` says where."""
         assert self._process.stdin
         with suppress(OSError):  # a dead process is noticed below
             write_message(self._process.stdin, request)
@@ -68,15 +69,15 @@ class Worker:
             with suppress(Empty):
                 if reply := self._replies.get(timeout=_POLL):
                     return pickle.loads(reply)
-            alive, place = self.alive, self.whereabouts
+            alive, place = self.alive, self.current_call
             if not alive:
-                raise Halt.died(self._process.returncode, place)
+                raise RunStopped.died(self._process.returncode, place)
             if time.time() > deadline + _GRACE:
                 self.kill()
-                raise Halt.out_of_time(place)
+                raise RunStopped.out_of_time(place)
             if place and deadline == float("inf") and time.time() > place.since + LONGEST_CALL:
                 self.kill()
-                raise Halt.hung(place)
+                raise RunStopped.hung(place)
 
     def kill(self) -> None:
         """With any process that a method has started."""

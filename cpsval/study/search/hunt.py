@@ -11,8 +11,8 @@ import numpy as np
 from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim
 from cpsval.core.seeds import generator
-from cpsval.study.results import Search
-from cpsval.study.run.halt import Halt
+from cpsval.study.records import Search
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.search.dimensions import Point
 from cpsval.study.search.probe import FIRST_LOOK, OutOfFits, Probe, Prober
 from cpsval.study.search.shrinking import Shrinker
@@ -48,9 +48,9 @@ class Hunt:
                 self._search()
                 if self.found:
                     self._shrink(self.found)
-        except Halt as halt:
+        except RunStopped as stopped:
             for probe in self.prober.running:
-                if halt.crashed and halt.scenario == probe.run.name:
+                if stopped.crashed and stopped.scenario == probe.run.name:
                     self.found, self._matters = probe, None
             raise
 

@@ -2,7 +2,8 @@
 
 import tomli_w
 
-from cpsval.study.results import Results, WorstCase
+from cpsval.study.records import WorstCase
+from cpsval.study.results import Results
 from cpsval.study.search.dimensions import scenario_keys
 from cpsval.study.search.probe import Probe
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from cpsval.core.errors import InputError, RunStopped
+from cpsval.core.errors import InputError, ResourceError
 from cpsval.study.plugins.loaded_code import Code
 
 STORE_NAME = ".cpsval-blocks.sqlite"
@@ -110,7 +110,7 @@ def open_store(folder: Path, identity: dict[str, Any]) -> Iterator[BlockStore]:
             finally:
                 store.discard_if_empty()
     except sqlite3.OperationalError as error:
-        raise RunStopped(f"Blocks cannot be stored in {folder}: {error}.") from None
+        raise ResourceError(f"Blocks cannot be stored in {folder}: {error}.") from None
     except sqlite3.DatabaseError as error:
         raise InputError(f"{folder / STORE_NAME} is damaged ({error}). Pass --restart to start afresh.") from None
 

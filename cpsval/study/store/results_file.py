@@ -11,7 +11,8 @@ from pydantic import ValidationError
 
 from cpsval import __version__
 from cpsval.core.errors import InputError
-from cpsval.study.results import FORMAT, Record, Results
+from cpsval.study.records import FORMAT, Record
+from cpsval.study.results import Results
 from cpsval.study.store.folder import AUDIT_KEY, RESULTS_NAME, hold_folder, read_stored, write_files
 from cpsval.study.store.swap import Content
 

@@ -7,7 +7,7 @@ from cpsval.report.study.findings.statement import Finding, Statement, leading, 
 from cpsval.report.study.index import Index
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.numbers import brief, measured, rough
-from cpsval.study.results import BreakingPoint, Sharpness, Sweep
+from cpsval.study.records import BreakingPoint, Sharpness, Sweep
 
 _LEADING = 2
 _NOTABLE_SHARE = 0.05

@@ -16,7 +16,7 @@ from cpsval.report.study.findings.statement import (
 )
 from cpsval.report.study.index import Index, grouped, is_fine
 from cpsval.study.numbers import brief, counted
-from cpsval.study.results import Check, Expectation, MethodInfo
+from cpsval.study.records import Check, Expectation, MethodInfo
 
 _LEADING_FAILURES, _MOST_SCENARIOS = 3, 2
 # Excesses of different kinds are not comparable. A broken finite-sample guarantee matters most.

@@ -7,7 +7,7 @@ from typing import Literal
 from cpsval.report.formats.escaping import printable
 from cpsval.report.study.index import Index
 from cpsval.study.rates import worst_rate
-from cpsval.study.results import Check
+from cpsval.study.records import Check
 
 # Sets names apart inside a sentence. No user's text can hold it, as `printable` spells it out.
 _AROUND_NAME = "\0"

@@ -19,8 +19,7 @@ import numpy as np
 
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Floats
-from cpsval.study.plugins.loaded_code import note_script
-from cpsval.study.run.serving import SCRATCH_VARIABLE
+from cpsval.study.plugins.loaded_code import SCRATCH_VARIABLE, note_script
 
 _VALUES, _TEXT, _FAILURE, _WANTS_TRAIN, _FILES = range(5)  # the kinds of reply, as in bridge.R
 _LAST_LINES = 12

@@ -12,9 +12,9 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.kernels import horizon as kernels
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.estimate import Estimate, normal_interval
-from cpsval.metrics.follow_up import FollowUp, checked_follow_up
-from cpsval.metrics.inputs import as_risks
+from cpsval.metrics.common.estimate import Estimate, normal_interval
+from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.common.inputs import as_risks
 
 MAX_THRESHOLDS = 10_000
 THRESHOLDS = np.arange(1, 100) / 100

@@ -9,8 +9,8 @@ import numpy as np
 from cpsval.core.curves.base import Curves
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw, Law, randomised_rank
-from cpsval.scenarios.own.adapter import as_numbers, as_times
 from cpsval.scenarios.source import Source
+from cpsval.scenarios.user_parts.adapter import as_numbers, as_times
 
 if TYPE_CHECKING:
     from cpsval.scenarios.scenario import Scenario

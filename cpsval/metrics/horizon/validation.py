@@ -12,13 +12,13 @@ from cpsval.core.arrays import as_vector, check_confidence, one_dimensional, ref
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.calibration_curve import GAPS, CalibrationCurve, CalibrationFit
-from cpsval.metrics.decision import THRESHOLDS, DecisionCurve, as_thresholds, decision_curve
-from cpsval.metrics.estimate import Estimate, Interval, normal_interval, share_interval
-from cpsval.metrics.follow_up import FollowUp, checked_follow_up
-from cpsval.metrics.horizon import auc_estimate, expected_risk
-from cpsval.metrics.inputs import as_risks
-from cpsval.metrics.pairs import Pairs
+from cpsval.metrics.common.estimate import Estimate, Interval, normal_interval, share_interval
+from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.common.inputs import as_risks
+from cpsval.metrics.common.pairs import Pairs
+from cpsval.metrics.horizon.calibration_curve import GAPS, CalibrationCurve, CalibrationFit
+from cpsval.metrics.horizon.decision import THRESHOLDS, DecisionCurve, as_thresholds, decision_curve
+from cpsval.metrics.horizon.measures import auc_estimate, expected_risk
 
 MEASURE_TITLES = {
     "observed_expected": "Observed/expected",

@@ -11,12 +11,12 @@ from cpsval.core.errors import UndefinedError
 from cpsval.kernels.concordance import keys_of_floats
 from cpsval.kernels.horizon import area_under_roc
 from cpsval.kernels.types import Floats
-from cpsval.metrics.calibration_curve import CalibrationCurve, CalibrationFit
-from cpsval.metrics.estimate import Estimate, Figures
-from cpsval.metrics.follow_up import FollowUp, checked_follow_up
-from cpsval.metrics.inputs import as_risks
-from cpsval.metrics.pairs import Pairs
-from cpsval.metrics.ranks import rank, sort_keys, sum_by
+from cpsval.metrics.common.estimate import Estimate, Figures
+from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.common.inputs import as_risks
+from cpsval.metrics.common.pairs import Pairs
+from cpsval.metrics.common.ranks import rank, sort_keys, sum_by
+from cpsval.metrics.horizon.calibration_curve import CalibrationCurve, CalibrationFit
 
 
 def uno_c(

@@ -14,9 +14,9 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.calibration import DECILES, decile_errors, worst_run
 from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
-from cpsval.metrics.calibration import DECILE_LEVELS, margin_of_scores
-from cpsval.metrics.estimate import Figures
-from cpsval.metrics.inputs import CELLS_PER_CHUNK, scores_of
+from cpsval.metrics.common.estimate import Figures
+from cpsval.metrics.common.inputs import CELLS_PER_CHUNK, scores_of
+from cpsval.metrics.curves.calibration import DECILE_LEVELS, margin_of_scores
 
 MAX_DIRECTIONS = 100_000
 # Standardised projections this close count as tied, so that rounding cannot put an edge between equal rows.

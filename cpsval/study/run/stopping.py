@@ -4,31 +4,32 @@ import signal
 import time
 from typing import Self
 
-from cpsval.checks.harness.whereabouts import Whereabouts
-from cpsval.study.results import Incident, Results
+from cpsval.checks.harness.current_call import CurrentCall
+from cpsval.study.records import Incident
+from cpsval.study.results import Results
 
 # Other signals come from outside, as when memory runs out.
 _OWN_FAULTS = {"SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGTRAP"}
 
 
-class Halt(Exception):
+class RunStopped(Exception):
     """`crashed` means that the method at `place` is to blame."""
 
-    def __init__(self, message: str, place: Whereabouts | None = None, crashed: bool = False) -> None:
+    def __init__(self, message: str, place: CurrentCall | None = None, crashed: bool = False) -> None:
         super().__init__(message)
         self.place, self.crashed = place, crashed
 
     @classmethod
-    def out_of_time(cls, place: Whereabouts | None = None) -> Self:
+    def out_of_time(cls, place: CurrentCall | None = None) -> Self:
         where = f" {stuck(place)}." if place else ""
         return cls(f"The time budget ended before the run did, so it is incomplete.{where}", place)
 
     @classmethod
-    def hung(cls, place: Whereabouts) -> Self:
+    def hung(cls, place: CurrentCall) -> Self:
         return cls(f"{stuck(place)}, so the run was stopped. Give a time budget to wait for longer.", place)
 
     @classmethod
-    def died(cls, status: int, place: Whereabouts | None) -> Self:
+    def died(cls, status: int, place: CurrentCall | None) -> Self:
         name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
         if place and status >= 0:
             return cls(f"{place.method} ended its process with exit code {status} {place}.", place, crashed=True)
@@ -70,5 +71,5 @@ class Halt(Exception):
         return results
 
 
-def stuck(place: Whereabouts) -> str:
+def stuck(place: CurrentCall) -> str:
     return f"{place.method} had been {place} for {time.time() - place.since:,.0f} s"

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from cpsval.study.assembly import assemble
+from cpsval.study.judging import Judging
 from cpsval.study.results import Results
-from cpsval.study.run.assembly import assemble
-from cpsval.study.run.halt import Halt
-from cpsval.study.run.judging import Judging
 from cpsval.study.run.rounds import Progress
 from cpsval.study.run.session import open_session
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.search.worst_case import worst_case_files
 from cpsval.study.spec import Study
 from cpsval.study.store.results_file import provenance, save_results
@@ -84,20 +84,20 @@ def run_study(
         isolate=isolate,
         keep=keep,
     ) as session:
-        judging, halt = Judging(session, on_progress or (lambda _: None)), None
+        judging, stopped = Judging(session, on_progress or (lambda _: None)), None
         try:
             judging.run()
-        except Halt as stop:
-            halt = stop
+        except RunStopped as stop:
+            stopped = stop
         facts = provenance() | {"workers": session.backend.workers, "seconds": round(time.time() - started, 1)}
-        results = assemble(judging, not halt, facts)
-        results = halt.mark(results) if halt else results
+        results = assemble(judging, not stopped, facts)
+        results = stopped.mark(results) if stopped else results
         if session.folder:
             save_results(results, session.folder, worst_case_files(results))
             if on_results:
                 on_results(results, session.folder)
-        if not halt:
+        if not stopped:
             session.store.discard()
-        elif halt.crashed:
+        elif stopped.crashed:
             session.store.mark_failed()
     return results

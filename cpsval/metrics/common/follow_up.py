@@ -18,9 +18,9 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.horizon import assign_slots, sum_before, sum_past
 from cpsval.kernels.product_limit import key_of, pack
 from cpsval.kernels.types import Bools, Floats, Ints
-from cpsval.metrics.estimate import Estimate
-from cpsval.metrics.inputs import censoring_weights, check_censoring
-from cpsval.metrics.ranks import sort_keys, sum_by
+from cpsval.metrics.common.estimate import Estimate
+from cpsval.metrics.common.inputs import censoring_weights, check_censoring
+from cpsval.metrics.common.ranks import sort_keys, sum_by
 
 
 @dataclass(frozen=True, eq=False)

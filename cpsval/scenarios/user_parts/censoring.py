@@ -7,13 +7,13 @@ import numpy as np
 from cpsval.core.curves.base import Curves
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.mechanisms.base import INDEPENDENT, Censoring, Mechanism
-from cpsval.scenarios.own.adapter import Adapter, as_times, curves_of, has_curves
 from cpsval.scenarios.pilot import Pilot
+from cpsval.scenarios.user_parts.adapter import Adapter, as_times, curves_of, has_curves
 
 _PROBED_ROWS = 256
 
 
-class OwnMechanism(Adapter, Mechanism):
+class UserMechanism(Adapter, Mechanism):
     default_rate = None
 
     @property

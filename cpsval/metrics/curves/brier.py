@@ -13,8 +13,8 @@ from cpsval.core.kaplan_meier import censoring_curve
 from cpsval.core.outcomes import Outcomes, Train
 from cpsval.kernels.brier import add_squared_errors, add_weighted_errors, event_weights
 from cpsval.kernels.types import Floats
-from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.inputs import CELLS_PER_CHUNK, censoring_weights, check_censoring, check_predictions
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.common.inputs import CELLS_PER_CHUNK, censoring_weights, check_censoring, check_predictions
 
 
 def brier_score(

@@ -11,8 +11,8 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.calibration import DECILES, pooled_shares
 from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
-from cpsval.metrics.estimate import Figures
-from cpsval.metrics.inputs import scores_of
+from cpsval.metrics.common.estimate import Figures
+from cpsval.metrics.common.inputs import scores_of
 
 MAX_BINS = 10_000
 DECILE_LEVELS = np.arange(1, DECILES + 1) / (DECILES + 1)

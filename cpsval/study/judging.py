@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cpsval.study.plugins.contract import CONTRACT_FITS, contract_breaches
-from cpsval.study.results import Stop
+from cpsval.study.records import Stop
 from cpsval.study.run.rounds import Progress, run_rounds, scenario_runs
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session

@@ -11,14 +11,14 @@ from cpsval.core.curves.parametric import DerivedCurves
 from cpsval.kernels.types import Floats, Ints
 from cpsval.scenarios.component import MAX_COVARIATES
 from cpsval.scenarios.laws.base import KnownLaw, Law, Shape, linear, numbered
-from cpsval.scenarios.own.adapter import Adapter, as_numbers, as_times, curves_of, has_curves
 from cpsval.scenarios.source import Source
+from cpsval.scenarios.user_parts.adapter import Adapter, as_numbers, as_times, curves_of, has_curves
 
 _PROBED_ROWS = 1 << 14
 _HEAVILY_TIED = 0.02  # the chance that two finite times are equal
 
 
-class OwnLaw(Adapter, Law):
+class UserLaw(Adapter, Law):
     """Its fields are read from one fixed sample. A least-squares fit of log time stands in for the true risk."""
 
     columns: int
@@ -47,7 +47,7 @@ class OwnLaw(Adapter, Law):
         return self.never
 
 
-class OwnKnownLaw(OwnLaw, KnownLaw):
+class UserKnownLaw(UserLaw, KnownLaw):
     """A subject's location is its log median, about which the wrong models move and narrow its curve."""
 
     def truth(self, X: Floats) -> Curves:
@@ -87,7 +87,7 @@ class MovedCurves(DerivedCurves):
         return replace(self, base=self.base.take(rows), own=self.own[rows], moved=self.moved[rows])
 
 
-def own_law(source: Source, made: Any) -> OwnLaw:
+def user_law(source: Source, made: Any) -> UserLaw:
     X, time = _sample(source, made, _PROBED_ROWS, np.random.default_rng(5))
     finite = time[np.isfinite(time)]
     if not finite.any():
@@ -96,7 +96,7 @@ def own_law(source: Source, made: Any) -> OwnLaw:
     log_time = np.log(time.clip(*np.exp(log_range)))
     shares = np.unique(finite, return_counts=True)[1] / len(finite)
     holds = {"continuous_times": len(shares) == len(time) and time.all(), "tied_times": shares @ shares > _HEAVILY_TIED}
-    return (OwnKnownLaw if has_curves(made) else OwnLaw).around(
+    return (UserKnownLaw if has_curves(made) else UserLaw).around(
         source,
         made,
         columns=X.shape[1],

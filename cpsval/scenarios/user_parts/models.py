@@ -13,12 +13,12 @@ from cpsval.kernels.types import Floats
 from cpsval.scenarios.mechanisms.base import Censoring
 from cpsval.scenarios.models.base import Fitted, Model
 from cpsval.scenarios.models.censoring import CensoringModel, swapped
-from cpsval.scenarios.own.adapter import Adapter, as_numbers, curves_of
 from cpsval.scenarios.pilot import Pilot
 from cpsval.scenarios.source import Source
+from cpsval.scenarios.user_parts.adapter import Adapter, as_numbers, curves_of
 
 
-class OwnModel(Adapter, Model):
+class UserModel(Adapter, Model):
     @property
     def learns(self) -> bool:  # type: ignore[override]
         return hasattr(self._made, "fit")
@@ -42,7 +42,7 @@ class OwnModel(Adapter, Model):
         return Fitted(score, partial(curves_of, source, fitted))
 
 
-class OwnCensoringModel(Adapter, CensoringModel):
+class UserCensoringModel(Adapter, CensoringModel):
     def is_true(self) -> bool:
         return bool(self.declared(["true_censoring_model"]))
 

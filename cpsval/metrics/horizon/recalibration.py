@@ -7,8 +7,8 @@ import numpy as np
 
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.follow_up import FollowUp, sums_from
-from cpsval.metrics.ranks import sum_by
+from cpsval.metrics.common.follow_up import FollowUp, sums_from
+from cpsval.metrics.common.ranks import sum_by
 
 _MOST_STEPS = 40
 _SETTLED = 3e-4  # a step in log hazard. The error that it leaves is about its square

@@ -19,7 +19,7 @@ _HIDDEN = ("__", "_abc_")  # Python's own bookkeeping in a class
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PickledMethod:
     """It is opened only when the method is built, so that a crash on import is laid to the method."""
 
     content: bytes

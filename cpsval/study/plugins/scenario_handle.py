@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from cpsval.checks.harness import whereabouts
+from cpsval.checks.harness import current_call
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
@@ -17,7 +17,7 @@ from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
 from cpsval.core.seeds import generator
 from cpsval.scenarios import Scenario, build_scenario
 from cpsval.study.plugins.finding import Plugin
-from cpsval.study.run.watched_setting import WatchedSetting, varies_with_seed
+from cpsval.study.plugins.watched_setting import WatchedSetting, varies_with_seed
 from cpsval.study.spec import ScenarioEntry, Study
 
 _SCENARIOS_KEPT = 256
@@ -46,12 +46,12 @@ class ScenarioHandle:
         # A method may keep state between calls, so threads do not share one.
         prepared = vars(_built(self)[1])
         if name not in prepared:
-            whereabouts.enter(name, whereabouts.LOADING, self.entry.name)
+            current_call.enter(name, current_call.LOADING, self.entry.name)
             method = plugin.create()
-            whereabouts.enter(name, "prepare", self.entry.name)
+            current_call.enter(name, "prepare", self.entry.name)
             read: set[str] = set()
             prepared[name] = self._prepare(name, method, read), read
-            whereabouts.leave()
+            current_call.leave()
         return Candidate(name, prepared[name][0], deadline)
 
     def trained_once(self, name: str) -> bool:

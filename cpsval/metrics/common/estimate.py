@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtri
 
 from cpsval.kernels.types import ROUNDING, Floats, Ints
-from cpsval.metrics.ranks import sum_by
+from cpsval.metrics.common.ranks import sum_by
 
 
 class Figures:

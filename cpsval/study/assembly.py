@@ -11,9 +11,10 @@ from cpsval.core.protocols import NEEDS
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.laws.base import KnownLaw
 from cpsval.study.comparison.batches import batch_means
+from cpsval.study.judging import Judging
 from cpsval.study.plan import PlannedMethod
-from cpsval.study.results import MEASURES, ClaimInfo, Measured, MethodInfo, Results, ScenarioInfo, Sharpness, Spread
-from cpsval.study.run.judging import Judging
+from cpsval.study.records import MEASURES, ClaimInfo, Measured, MethodInfo, ScenarioInfo, Sharpness, Spread
+from cpsval.study.results import Results
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.sweeps import summarise_sweeps
 from cpsval.study.vacuity import vacuous_outputs

@@ -12,9 +12,9 @@ from scipy.special import chdtri, ndtri
 from cpsval.core.arrays import as_vector
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.estimate import Estimate, Interval, by_group
-from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.recalibration import EventRiskSets, Recalibration
+from cpsval.metrics.common.estimate import Estimate, Interval, by_group
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.horizon.recalibration import EventRiskSets, Recalibration
 
 GAPS = ("ici", "e50", "e90")
 _CLOSEST_TO_CERTAIN = 1e-9

@@ -14,7 +14,7 @@ from cpsval.core.product_limit import ProductLimit
 from cpsval.kernels.product_limit import pack, survival_steps
 from cpsval.kernels.resampled import Counts, pseudo_time_errors
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.ranks import sort_keys
+from cpsval.metrics.common.ranks import sort_keys
 
 
 def finite_median(curves: Curves) -> Floats:

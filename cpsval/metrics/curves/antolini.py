@@ -16,9 +16,9 @@ from cpsval.kernels.concordance import count_on_grid
 from cpsval.kernels.product_limit import pack
 from cpsval.kernels.resampled import Counts, add_concordant, count_pairs
 from cpsval.kernels.types import ROUNDING, Floats, Ints
-from cpsval.metrics.inputs import CELLS_PER_CHUNK, check_predictions
-from cpsval.metrics.pairs import NO_PAIRS
-from cpsval.metrics.ranks import sort_keys
+from cpsval.metrics.common.inputs import CELLS_PER_CHUNK, check_predictions
+from cpsval.metrics.common.pairs import NO_PAIRS
+from cpsval.metrics.common.ranks import sort_keys
 
 MAX_PAIRS = 10**12
 _GROUP = 48

@@ -10,9 +10,9 @@ import numpy as np
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.horizon import weight_below
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.estimate import Estimate
-from cpsval.metrics.follow_up import FollowUp
-from cpsval.metrics.ranks import Ranks, rank, sum_by
+from cpsval.metrics.common.estimate import Estimate
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.common.ranks import Ranks, rank, sum_by
 
 NO_PAIRS = "Concordance is undefined: nobody outlives an event, so there are no comparable pairs."
 

@@ -13,7 +13,7 @@ _page: bytearray | mmap.mmap = bytearray(BLANK)
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class CurrentCall:
     since: float  # by `time.time()`
     replicate: int
     replicates: int  # more than one for a batched method
@@ -44,8 +44,8 @@ def keep_in(path: Path) -> None:
         _page = mmap.mmap(file.fileno(), 0)
 
 
-def read_whereabouts(path: Path) -> Whereabouts | None:
+def read_current_call(path: Path) -> CurrentCall | None:
     """None if the process is in no method's code."""
     since, replicate, replicates, *texts = _LAYOUT.unpack(path.read_bytes())
     method, scenario, call = (text.rstrip(b"\0").decode(errors="replace") for text in texts)
-    return Whereabouts(since, replicate, replicates, method, scenario, call) if method else None
+    return CurrentCall(since, replicate, replicates, method, scenario, call) if method else None

@@ -1,0 +1,1 @@
+"""What the measures share: their arguments, risk sets, pairs and intervals."""

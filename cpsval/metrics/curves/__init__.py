@@ -1,0 +1,1 @@
+"""Scores of whole predicted curves, and of the times read from them."""

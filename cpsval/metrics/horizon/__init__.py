@@ -1,0 +1,1 @@
+"""Measures of one prediction a subject, at one horizon."""
