@@ -1,24 +1,33 @@
 """The claims that cpsval can check. To add one, write a module with a `CLAIMS` tuple and list it here."""
 
-from importlib import import_module
-
-from cpsval.checks.claims.base import RateClaim, SampleClaim
-
-_MODULES = (
-    "product_bound",
-    "validity",
-    "coverage",
-    "intervals",
-    "pac",
-    "survivors",
-    "calibration",
-    "conditional",
-    "monotonicity",
-    "discrimination",
-    "km_agreement",
-    "exact",
+from cpsval.checks.claims import (
+    calibration,
+    conditional,
+    coverage,
+    discrimination,
+    exact,
+    intervals,
+    km_agreement,
+    monotonicity,
+    pac,
+    product_bound,
+    survivors,
+    validity,
 )
+from cpsval.checks.claims.base import RateClaim, SampleClaim
+from cpsval.core.registry import registry
 
-CLAIMS: dict[str, RateClaim | SampleClaim] = {
-    claim.name: claim for module in _MODULES for claim in import_module(f"cpsval.checks.claims.{module}").CLAIMS
-}
+CLAIMS: dict[str, RateClaim | SampleClaim] = registry(
+    *product_bound.CLAIMS,
+    *validity.CLAIMS,
+    *coverage.CLAIMS,
+    *intervals.CLAIMS,
+    *pac.CLAIMS,
+    *survivors.CLAIMS,
+    *calibration.CLAIMS,
+    *conditional.CLAIMS,
+    *monotonicity.CLAIMS,
+    *discrimination.CLAIMS,
+    *km_agreement.CLAIMS,
+    *exact.CLAIMS,
+)

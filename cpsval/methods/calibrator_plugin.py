@@ -39,5 +39,5 @@ def plugin_for(kind: type[Calibrator]) -> type:
 
 def method_class(name: str) -> type:
     """The class that follows the plug-in protocol."""
-    place = PLUGINS.get(name) or calibrator_class(name).plugin
+    place = PLUGINS[name].place if name in PLUGINS else calibrator_class(name).plugin
     return resolve_name(f"cpsval.{place}") if place else plugin_for(calibrator_class(name))

@@ -4,67 +4,75 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from cpsval.core.errors import check_choice
+from cpsval.core.registry import registry
 
 if TYPE_CHECKING:
     from cpsval.methods.calibrator import Calibrator
 
 
-class Registered(NamedTuple):
-    title: str
+class Method(NamedTuple):
+    name: str  # for commands and study files
+    title: str  # for reports
     place: str
 
 
 # A line here offers a `Calibrator` to the wrapper, the audit and studies.
-CALIBRATORS = {
-    "self_consistent_ipot": Registered("Self-consistent iPOT", "methods.self_consistent.calibrator:SelfConsistentIPOT"),
-    "ksp": Registered("KSP", "methods.rivals.ksp:KSP"),
-    "csd_ipot": Registered("CSD-iPOT", "methods.csd.ipot:CSDiPOT"),
-    "csd": Registered("CSD", "methods.csd.shifted_quantiles:CSD"),
-    "mondrian_cps": Registered("Mondrian CPS", "methods.mondrian.calibrator:MondrianCPS"),
-}
+CALIBRATORS = registry(
+    Method("self_consistent_ipot", "Self-consistent iPOT", "methods.self_consistent.calibrator:SelfConsistentIPOT"),
+    Method("ksp", "KSP", "methods.rivals.ksp:KSP"),
+    Method("csd_ipot", "CSD-iPOT", "methods.csd.ipot:CSDiPOT"),
+    Method("csd", "CSD", "methods.csd.shifted_quantiles:CSD"),
+    Method("mondrian_cps", "Mondrian CPS", "methods.mondrian.calibrator:MondrianCPS"),
+)
 
 # These follow the plug-in protocol, and run in studies only.
-PLUGINS = {
-    "guarded_default": "wrapping.guarded_plugin:GuardedDefault",
-    "mondrian_events_only": "methods.mondrian_plugin:EventsOnlyMondrian",
-    "fixed_strata_ipot": "methods.self_consistent.plugin:FixedStrataMethod",
-    "uncalibrated": "methods.baselines.uncalibrated:Uncalibrated",
-    "kaplan_meier": "methods.baselines:KaplanMeierMethod",
-    "random_survival_forest": "methods.baselines:RandomSurvivalForestMethod",
-    "quantile_forest": "methods.baselines:QuantileForestMethod",
-    "naive_cqr": "methods.rivals.naive_cqr:NaiveCQR",
-    "candes": "methods.rivals.candes:Candes",
-    "gui": "methods.rivals.gui:Gui",
-    "sesia_svetnik": "methods.rivals.sesia_svetnik:SesiaSvetnik",
-    "ipcw": "methods.rivals.ipcw:IPCW",
-    "aipcw": "methods.rivals.ipcw:AIPCW",
-    "davidov_focused": "methods.rivals.davidov:DavidovFocused",
-    "davidov_fused": "methods.rivals.davidov:DavidovFused",
-    "pac_cqr": "methods.rivals.pac_cqr:PacCQR",
-    "no_plus_one": "methods.controls.ranks:NoPlusOne",
-    "rank_off_by_one": "methods.controls.ranks:RankOffByOne",
-    "lower_from_upper_curve": "methods.controls.ranks:LowerFromUpperCurve",
-    "frozen_smoothing": "methods.controls.ranks:FrozenSmoothing",
-    "ties_excluded": "methods.controls.ties:TiesExcluded",
-    "censorings_first": "methods.controls.ties:CensoringsFirst",
-    "censored_as_events": "methods.controls.censoring:CensoredAsEvents",
-    "censored_dropped": "methods.controls.censoring:CensoredDropped",
-    "censored_imputed": "methods.controls.censoring:CensoredImputed",
-    "residual_scores": "methods.controls.censoring:ResidualScores",
-    "calibrated_on_training": "methods.controls.rows:CalibratedOnTraining",
-    "one_curve_for_all": "methods.controls.rows:OneCurveForAll",
-    "misaligned_rows": "methods.controls.rows:MisalignedRows",
-    "wobbling_outputs": "methods.controls.wobble:WobblingOutputs",
-    "ignores_entry": "methods.controls.risk_sets:IgnoresEntry",
-    "competing_as_censored": "methods.controls.risk_sets:CompetingAsCensored",
-    "shifted_by_age": "methods.controls.risk_sets:ShiftedByAge",
-    "one_sided_ends": "methods.controls.promises:OneSidedEnds",
-    "average_as_pac": "methods.controls.promises:AverageAsPac",
-}
+PLUGINS = registry(
+    Method("guarded_default", "Guarded default", "wrapping.guarded_plugin:GuardedDefault"),
+    Method("mondrian_events_only", "Mondrian CPS, events only", "methods.mondrian_plugin:EventsOnlyMondrian"),
+    Method("fixed_strata_ipot", "Fixed-strata iPOT", "methods.self_consistent.plugin:FixedStrataMethod"),
+    Method("uncalibrated", "Uncalibrated model", "methods.baselines.uncalibrated:Uncalibrated"),
+    Method("kaplan_meier", "Kaplan–Meier", "methods.baselines:KaplanMeierMethod"),
+    Method("random_survival_forest", "Random survival forest", "methods.baselines:RandomSurvivalForestMethod"),
+    Method("quantile_forest", "Quantile forest", "methods.baselines:QuantileForestMethod"),
+    Method("naive_cqr", "Naive CQR", "methods.rivals.naive_cqr:NaiveCQR"),
+    Method("candes", "Candès–Lei–Ren", "methods.rivals.candes:Candes"),
+    Method("gui", "Gui et al.", "methods.rivals.gui:Gui"),
+    Method("sesia_svetnik", "Sesia–Svetnik", "methods.rivals.sesia_svetnik:SesiaSvetnik"),
+    Method("ipcw", "IPCW", "methods.rivals.ipcw:IPCW"),
+    Method("aipcw", "AIPCW", "methods.rivals.ipcw:AIPCW"),
+    Method("davidov_focused", "Davidov et al., focused", "methods.rivals.davidov:DavidovFocused"),
+    Method("davidov_fused", "Davidov et al., fused", "methods.rivals.davidov:DavidovFused"),
+    Method("pac_cqr", "PAC CQR", "methods.rivals.pac_cqr:PacCQR"),
+    Method("no_plus_one", "No +1", "methods.controls.ranks:NoPlusOne"),
+    Method("rank_off_by_one", "Rank off by one", "methods.controls.ranks:RankOffByOne"),
+    Method("lower_from_upper_curve", "Lower from upper curve", "methods.controls.ranks:LowerFromUpperCurve"),
+    Method("frozen_smoothing", "Frozen smoothing", "methods.controls.ranks:FrozenSmoothing"),
+    Method("ties_excluded", "Ties excluded", "methods.controls.ties:TiesExcluded"),
+    Method("censorings_first", "Censorings first", "methods.controls.ties:CensoringsFirst"),
+    Method("censored_as_events", "Censored as events", "methods.controls.censoring:CensoredAsEvents"),
+    Method("censored_dropped", "Censored dropped", "methods.controls.censoring:CensoredDropped"),
+    Method("censored_imputed", "Censored imputed", "methods.controls.censoring:CensoredImputed"),
+    Method("residual_scores", "Residual scores", "methods.controls.censoring:ResidualScores"),
+    Method("calibrated_on_training", "Calibrated on training", "methods.controls.rows:CalibratedOnTraining"),
+    Method("one_curve_for_all", "One curve for all", "methods.controls.rows:OneCurveForAll"),
+    Method("misaligned_rows", "Misaligned rows", "methods.controls.rows:MisalignedRows"),
+    Method("wobbling_outputs", "Wobbling outputs", "methods.controls.wobble:WobblingOutputs"),
+    Method("ignores_entry", "Ignores entry", "methods.controls.risk_sets:IgnoresEntry"),
+    Method("competing_as_censored", "Competing as censored", "methods.controls.risk_sets:CompetingAsCensored"),
+    Method("shifted_by_age", "Shifted by age", "methods.controls.risk_sets:ShiftedByAge"),
+    Method("one_sided_ends", "One sided ends", "methods.controls.promises:OneSidedEnds"),
+    Method("average_as_pac", "Average as PAC", "methods.controls.promises:AverageAsPac"),
+)
 
 
 def method_names() -> list[str]:
     return [*CALIBRATORS, *PLUGINS]
+
+
+def method_title(name: str) -> str:
+    """The name that a report shows. A user's own method keeps the name that it was given."""
+    method = CALIBRATORS.get(name) or PLUGINS.get(name)
+    return method.title if method else name
 
 
 def calibrator_class(name: str) -> "type[Calibrator]":

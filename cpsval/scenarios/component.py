@@ -1,7 +1,7 @@
 """The parts of a scenario: a law, a censoring mechanism, a base model and a censoring model."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from pydantic import BaseModel, ConfigDict, PrivateAttr
 
@@ -54,10 +54,3 @@ class Component(BaseModel):
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A worker loads a user's part afresh, since it cannot import the classes of a file."""
         return (self._load, (self.source,)) if self._load else super().__reduce_ex__(protocol)
-
-
-Part = TypeVar("Part", bound=Component)
-
-
-def registry(*classes: type[Part]) -> dict[str, type[Part]]:
-    return {part.name: part for part in classes}

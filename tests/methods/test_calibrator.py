@@ -52,7 +52,9 @@ class Pooled(calibrator.CurveCalibrator):
 @pytest.mark.compiled
 def test_one_registration_reaches_the_wrapper_the_audit_and_studies(monkeypatch):
     monkeypatch.setattr(calibrator, "Pooled", Pooled, raising=False)
-    monkeypatch.setitem(registry.CALIBRATORS, "pooled", registry.Registered("Pooled", "methods.calibrator:Pooled"))
+    monkeypatch.setitem(
+        registry.CALIBRATORS, "pooled", registry.Method("pooled", "Pooled", "methods.calibrator:Pooled")
+    )
     monkeypatch.setitem(TITLES, "pooled", "Pooled")  # made from the registry at import
     frame = simulate(300)[0]
     X = frame[["age", "marker"]]

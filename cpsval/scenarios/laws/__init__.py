@@ -1,6 +1,6 @@
 """Event laws. To add one, subclass `Law` (or `LogTimeLaw`) in a new file and list it here."""
 
-from cpsval.scenarios.component import registry
+from cpsval.core.registry import registry
 from cpsval.scenarios.laws import cohort, published, regression, twin
 from cpsval.scenarios.laws.base import Law
 

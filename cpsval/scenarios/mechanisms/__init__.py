@@ -1,6 +1,6 @@
 """The censoring ladder. To add a rung, subclass `Mechanism` in a new file and list it here."""
 
-from cpsval.scenarios.component import registry
+from cpsval.core.registry import registry
 from cpsval.scenarios.mechanisms import copula, covariate, independent, twin
 from cpsval.scenarios.mechanisms.base import Mechanism
 

@@ -1,6 +1,6 @@
 """Base models of the event time and of the censoring time."""
 
-from cpsval.scenarios.component import registry
+from cpsval.core.registry import registry
 from cpsval.scenarios.models import censoring, distorted, regression, trees
 from cpsval.scenarios.models.base import Model
 
