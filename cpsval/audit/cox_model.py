@@ -1,13 +1,13 @@
 """The audit's own Cox models: the default one, the one on a user's score, and the new baseline and slope."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from cpsval.audit.folds import thin
-from cpsval.core.cox import MAX_FIT_ROWS, CoxFit, PartialLikelihood
+from cpsval.core.aalen_johansen import competing_as_event, spared_of_event
+from cpsval.core.cox import MAX_FIT_ROWS, CoxFit, CoxModel
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.base import Curves
-from cpsval.core.curves.grid import SurvivalCurves
+from cpsval.core.curves.grid import Interpolation, SurvivalCurves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
 
@@ -26,9 +26,8 @@ def cross_fitted_curves(X: Floats, outcomes: Outcomes, fold: Ints) -> Curves:
             others = thin(np.flatnonzero(fold != number), MAX_FIT_ROWS)
             log_risk[fold == number] = X[fold == number] @ CoxFit.fit(X[others], cause[others]).coefficients
         rows = thin(np.arange(len(X)), MAX_FIT_ROWS)
-        likelihood, pooled = PartialLikelihood(log_risk[rows, None], cause[rows]), CoxFit.fit(X[rows, :0], cause[rows])
-        hazard = likelihood.expand(np.ones(1)).hazard[np.searchsorted(likelihood.times, pooled.times)]
-        by_cause.append(replace(pooled, coefficients=np.ones(1), hazard=hazard).curves(log_risk[:, None]))
+        pooled = CoxModel(CoxRiskSets.of(cause[rows]), log_risk[None, rows], np.ones(1))
+        by_cause.append(CoxFit.of(pooled, cause[rows]).curves(log_risk[:, None]))
     return _incidence(by_cause)
 
 
@@ -39,20 +38,14 @@ def standardised(values: Floats) -> Floats:
 
 
 def _causes(outcomes: Outcomes) -> list[Outcomes]:
-    causes = [outcomes.event] if outcomes.competing is None else [outcomes.event, outcomes.competing]
-    return [Outcomes(outcomes.time, cause, outcomes.entry) for cause in causes]
+    return [outcomes] if outcomes.competing is None else [outcomes, competing_as_event(outcomes)]
 
 
 def _incidence(by_cause: list[Curves]) -> Curves:
     """One minus the cumulative incidence of the first cause."""
     if len(by_cause) == 1:
         return by_cause[0]
-    grid = np.union1d(*(curves.grid for curves in by_cause))
-    survival = np.empty((len(by_cause[0]), len(grid)))
-    before, left = np.zeros((2, len(survival))), np.ones(len(survival))
-    for column, time in enumerate(grid):
-        now = -np.log(np.maximum([curves.evaluate(time[None, None])[:, 0] for curves in by_cause], 1e-300))
-        own_share = (now[0] - before[0]) / np.maximum((now - before).sum(axis=0), 1e-300)
-        left = np.maximum(left - own_share * (np.exp(-before.sum(axis=0)) - np.exp(-now.sum(axis=0))), 0.0)
-        survival[:, column], before = left, now
-    return SurvivalCurves.trusted(grid, survival, "linear" if getattr(by_cause[0], "linear", True) else "step")
+    own, other = by_cause
+    grid = np.union1d(own.grid, other.grid)
+    interpolation: Interpolation = "linear" if getattr(own, "linear", True) else "step"
+    return spared_of_event(SurvivalCurves.trusted(grid, own.evaluate(grid[None]), interpolation), other)

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.outcomes import Outcomes
@@ -66,13 +67,6 @@ class FilledCurves(Curves):
 
 def _breslow(outcomes: Outcomes, risk: Floats, after: float, until: Floats) -> Floats:
     """The baseline's rise from `after` to each of `until`. A competing event leaves its row at risk."""
-    events = np.sort(outcomes.time[outcomes.event & (outcomes.time > after) & (outcomes.time <= until[-1])])
-
-    def not_before(times: Floats) -> Floats:
-        order = np.argsort(times)
-        return np.append(risk[order][::-1].cumsum()[::-1], 0.0)[np.searchsorted(times[order], events)]
-
-    at_risk = not_before(np.where(outcomes.ended & ~outcomes.event, np.inf, outcomes.time))
-    if outcomes.entry is not None:
-        at_risk = np.maximum(at_risk - not_before(outcomes.entry), 1e-9)
-    return np.append(0.0, np.cumsum(1 / at_risk))[np.searchsorted(events, until, side="right")]
+    time = np.where(outcomes.ended & ~outcomes.event, np.inf, outcomes.time)
+    sets = CoxRiskSets.of(replace(outcomes, time=time, event=outcomes.event & (time > after)), grouped=False)
+    return sets.baseline(risk).hazard_at(until)

@@ -1,12 +1,14 @@
 """The Aalen–Johansen estimator of a cumulative incidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cpsval.core.curves.base import Curves
+from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit, StratumCurves
@@ -108,3 +110,20 @@ def aalen_johansen(
         raise InputError("competing is None. Mark the rows that another event ended, or use kaplan_meier.")
     outcomes = Outcomes.checked(time, event, entry, competing)
     return AalenJohansen(ProductLimit.by_row(outcomes, plus_one=False), len(outcomes))
+
+
+def competing_as_event(outcomes: Outcomes) -> Outcomes:
+    """At a tie the event of interest comes first, so its rows leave just before their time."""
+    time = np.where(outcomes.event, np.nextafter(outcomes.time, 0.0), outcomes.time)
+    return replace(outcomes, time=time, event=outcomes.ended & ~outcomes.event, competing=None)
+
+
+def spared_of_event(own: SurvivalCurves, other: Curves) -> SurvivalCurves:
+    """One minus the incidence, from a model of each cause's hazard. `other` was fitted on `competing_as_event`.
+
+    Each fall of `own` counts as far as `other` has spared the subject until then.
+    """
+    grid = own.grid
+    falls_at = np.nextafter(grid, -1.0) if own.interpolation == "step" else (grid + np.append(0.0, grid[:-1])) / 2
+    falls = np.diff(own.survival, prepend=1.0) * other.evaluate(falls_at[None])
+    return SurvivalCurves.trusted(grid, (1.0 + falls.cumsum(axis=1)).clip(0.0), own.interpolation)

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_classifier, is_regressor
 
+from cpsval.core.aalen_johansen import competing_as_event
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.wrapping.adapters import comes_from, gives_curves
 from cpsval.wrapping.adapters.base import Adapter
-from cpsval.wrapping.adapters.cause_specific import CauseSpecific, competing_as_event
+from cpsval.wrapping.adapters.cause_specific import CauseSpecific
 from cpsval.wrapping.adapters.finding import adapter_for, is_pipeline, unwrap
 from cpsval.wrapping.adapters.lifelines import STEPS_OUTSIDE
 from cpsval.wrapping.adapters.tables import as_given

@@ -12,33 +12,12 @@ from cpsval.audit.filled_curves import FilledCurves
 from cpsval.audit.folds import assign_folds, thin
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.results import TITLES
-from cpsval.core.cox import CoxFit, PartialLikelihood
 from cpsval.core.curves.parametric import WeibullCurves
 from cpsval.core.outcomes import Outcomes
 from simulations.audit_rates.cohorts import examined, judged, predictions, simulate, true_curves
 from tests.naive.residuals import step_residuals
 
 FRAME, RISK = simulate(2000)
-
-
-@pytest.mark.parametrize("step", [None, 12])
-def test_cox_agrees_with_lifelines(step):
-    from lifelines import CoxPHFitter
-
-    frame = simulate(150, step=step)[0].drop(columns="site")
-    X = frame.iloc[:, 2:] - frame.iloc[:, 2:].mean()
-    likelihood = PartialLikelihood(X.to_numpy(), Outcomes.checked(frame["time"], frame["event"]))
-    coefficients, best = likelihood.maximise(0.0)
-    oracle = CoxPHFitter().fit(frame, "time", "event")
-    np.testing.assert_allclose(coefficients, oracle.params_, atol=1e-4)
-    np.testing.assert_allclose(np.linalg.inv(best.information), oracle.variance_matrix_, rtol=1e-3)
-    assert best.value == pytest.approx(oracle.log_likelihood_)
-
-
-def test_cox_survives_separation_and_no_events():
-    X, time = np.append(14.0, np.zeros(199))[:, None], np.arange(200.0)
-    assert 0 < CoxFit.fit(X, Outcomes(time, np.ones(200, bool))).coefficients[0] < 2
-    assert (CoxFit.fit(X, Outcomes(time, np.zeros(200, bool))).curves(X).survival_at([500]) == 1).all()
 
 
 @pytest.mark.parametrize("options", [{}, {"step": 6}, {"entry": 10}, {"competing": True}])

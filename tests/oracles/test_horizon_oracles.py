@@ -51,8 +51,9 @@ def test_uno_c_and_the_auc_agree_with_scikit_survival():
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
 @pytest.mark.parametrize("form", [{}, {"entry": True}, {"competing": True}], ids=str)
-def test_calibration_and_concordance_agree_with_r(form):
-    data = with_true_risk(np.random.default_rng(1), 300, tied=True, **form)
+@pytest.mark.parametrize("tied", [False, True])
+def test_calibration_and_concordance_agree_with_r(form, tied):
+    data = with_true_risk(np.random.default_rng(1), 300, tied=tied, **form)
     frame = pd.DataFrame({"entry": 0, "competing": False} | data).astype(float)
     printed = subprocess.run(
         ["Rscript", "-e", R_SCRIPT], input=frame.to_csv(), text=True, capture_output=True, check=True
@@ -63,4 +64,6 @@ def test_calibration_and_concordance_agree_with_r(form):
     figures = [found.observed.estimate, slope.estimate, *found.curve.at([0.2, 0.6])]
     if "competing" not in form:
         figures += [slope.standard_error, harrell.estimate, harrell.standard_error]
-    assert figures == pytest.approx(expected, rel=1e-6)
+    # R's Cox model takes ties by Efron's rule. tests/core/test_cox.py checks ours against the binomial model.
+    compared = [at for at in range(len(figures)) if not (tied and 1 <= at <= 4)]
+    assert np.array(figures)[compared] == pytest.approx(expected[compared], rel=1e-6)

@@ -1,12 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
-from lifelines import AalenJohansenFitter, CoxPHFitter, KaplanMeierFitter
+from lifelines import AalenJohansenFitter, KaplanMeierFitter
 from numpy.testing import assert_allclose
 
 import cpsval
-from cpsval.core.cox import PartialLikelihood
-from cpsval.core.outcomes import Outcomes
 
 
 def cohort(rows, *, ties):
@@ -52,23 +49,3 @@ def test_a_restarted_mondrian_curve_is_that_of_the_survivors_and_one_more_row():
     theirs = KaplanMeierFitter().fit(*rows, entry=np.append(entry[alive].clip(3), 3)).predict(time[alive])
     ours = cpsval.MondrianCPS(1).fit(np.zeros(300), time, status > 0, entry).predict(0, survived=3)
     assert_allclose(ours.survival_at(time[alive])[0], theirs, rtol=0, atol=1e-12)
-
-
-@pytest.mark.parametrize("ties", [False, True])
-def test_cox_with_entry(ties):
-    entry, time, status = cohort(200, ties=ties)
-    X = np.random.default_rng(0).normal(size=(200, 2)) + np.log(time)[:, None] / 2
-    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "time": time, "event": status > 0, "entry": entry})
-    theirs = CoxPHFitter().fit(frame, "time", "event", entry_col="entry")
-    coefficients, best = PartialLikelihood(X, Outcomes(time, status > 0, entry)).maximise(ridge=0)
-    assert_allclose(coefficients, theirs.params_, atol=1e-4)
-    assert_allclose(np.linalg.inv(best.information), theirs.variance_matrix_, rtol=1e-3)
-    assert best.value == pytest.approx(theirs.log_likelihood_)
-
-
-def test_a_wide_cox_fit_reaches_the_maximum_too():
-    entry, time, status = cohort(200, ties=True)
-    X = np.random.default_rng(0).normal(size=(200, 120))
-    coefficients, best = PartialLikelihood(X, Outcomes(time, status > 0, entry)).maximise(ridge=120)
-    newton_step = np.linalg.solve(best.information + 120 * np.eye(120), best.gradient - 120 * coefficients)
-    assert np.abs(newton_step).max() < 1e-5 < 0.05 < np.abs(coefficients).max()

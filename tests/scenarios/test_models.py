@@ -15,8 +15,9 @@ from tests.naive import parametric_curves as naive
 
 @pytest.mark.parametrize(("name", "fitter"), [("cox", CoxPHFitter), ("weibull_aft", WeibullAFTFitter)])
 def test_regressions_match_lifelines(build, name, fitter):
-    scenario = build(law="cohort", censoring="permutation", model=name, n_train=300)
+    scenario = build(model=name, n_train=300)
     train = scenario.train
+    assert len(np.unique(train.time[train.event])) == train.event.sum()  # lifelines has another rule for ties
     frame = pd.DataFrame(train.X).add_prefix("x").assign(time=train.time, event=train.event)
     times = np.unique(train.time)
     expected = fitter().fit(frame, "time", "event").predict_survival_function(frame[:9], times).T

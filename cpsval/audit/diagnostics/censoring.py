@@ -10,7 +10,8 @@ from cpsval.audit.cox_model import standardised
 from cpsval.audit.folds import thin
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import LEVEL, CensoringTest
-from cpsval.core.cox import MAX_FIT_ROWS, PartialLikelihood
+from cpsval.core.cox import MAX_FIT_ROWS, CoxModel
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.parametric import DerivedCurves, hazard_curves
 from cpsval.core.kaplan_meier import censoring_curve
@@ -53,16 +54,18 @@ def model_censoring(cohort: Cohort, predictions: dict[str, Floats]) -> tuple[Cen
         return CensoringTest(p_value=None, columns=[]), None
     narrow = len(blocks) <= _MOST_FITTED
     blocks = [_with_bend(block) for block in blocks] if narrow else blocks
-    likelihood = PartialLikelihood(np.hstack([block[rows] for block in blocks]), censored)
+    sets = CoxRiskSets.of(censored)
+    terms = np.vstack([block[rows].T for block in blocks])
     ends = list(accumulate((block.shape[1] for block in blocks), initial=0))
-    null = likelihood.expand(np.zeros(ends[-1]))
+    null = CoxModel(sets, np.ascontiguousarray(terms), np.zeros(ends[-1]))
     alone = [score_test(null.gradient[a:b], null.information[a:b, a:b]) for a, b in pairwise(ends)]
     adjusted = [len(alone) * chdtrc(freedom, statistic) if freedom else 1.0 for statistic, freedom in alone]
     clear = sorted((at for at, p in enumerate(adjusted) if p < LEVEL), key=lambda at: -alone[at][0] / alone[at][1])
     if not narrow:
         blocks = [blocks[at] for at in clear[:_MOST_FITTED] or [0]]
-        likelihood = PartialLikelihood(np.hstack([block[rows] for block in blocks]), censored)
-    coefficients, best = likelihood.maximise(_RIDGE)
+        terms = np.vstack([block[rows].T for block in blocks])
+    best = CoxModel.fit(sets, terms, _RIDGE)
+    coefficients = best.coefficients
     p_value = min(1.0, *adjusted)
     if narrow and (freedom := score_test(null.gradient, null.information)[1]):
         p_value = chdtrc(freedom, max(0.0, 2 * (best.value - null.value) - _RIDGE * coefficients @ coefficients))
@@ -72,8 +75,8 @@ def model_censoring(cohort: Cohort, predictions: dict[str, Floats]) -> tuple[Cen
     test = CensoringTest(p_value=p_value, columns=[names[at] for at in clear], weighted=weighted)
     if not weighted:
         return test, None
-    steps = np.flatnonzero(likelihood.events)
-    own = hazard_curves(likelihood.times[steps], best.hazard[steps], np.hstack(blocks) @ coefficients, linear=False)
+    times = np.unique(censored.time[censored.event])
+    own = hazard_curves(times, best.baseline.hazard_at(times), np.hstack(blocks) @ coefficients, linear=False)
     return test, _Floored(own, censoring_curve(cohort.outcomes[rows]).curves())
 
 

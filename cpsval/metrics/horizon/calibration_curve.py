@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtri, ndtri
 
 from cpsval.core.arrays import as_vector
+from cpsval.core.cox import CoxModel
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats, Ints
 from cpsval.metrics.common.estimate import Estimate, Interval, by_group
 from cpsval.metrics.common.follow_up import FollowUp
-from cpsval.metrics.horizon.recalibration import EventRiskSets, Recalibration
 
 GAPS = ("ici", "e50", "e90")
 _CLOSEST_TO_CERTAIN = 1e-9
@@ -104,7 +105,7 @@ class CalibrationFit:
         self._spline = Spline.through(self._ordered, of_risk)
         self._terms = self._spline.terms(values)
         start = np.array([self._spline.scale if of_risk else 0.0])
-        self._line = Recalibration.fit(EventRiskSets(follow_up), self._terms[:1], start)
+        self._line = CoxModel.fit(_risk_sets(follow_up), self._terms[:1], start=start)
         self.slope = float(self._line.coefficients[0] / self._spline.scale)
 
     def slope_estimate(self) -> tuple[Estimate, float]:
@@ -152,11 +153,11 @@ class CalibrationFit:
         return intervals
 
     @cached_property
-    def _bent(self) -> Recalibration:
+    def _bent(self) -> CoxModel:
         if len(self._terms) > 1:
             # The events may be too few for a bend, or all on one side of it.
             with suppress(UndefinedError):
-                return Recalibration.fit(self._line.sets, self._terms, np.append(self._line.coefficients, 0.0))
+                return CoxModel.fit(self._line.sets, self._terms, start=np.append(self._line.coefficients, 0.0))
             self._spline, self._terms = replace(self._spline, knots=np.empty(0)), self._terms[:1]
         return self._line
 
@@ -169,6 +170,14 @@ class CalibrationFit:
 
     def _population_quantiles(self, values: Floats, levels: Floats) -> Floats:
         return np.quantile(values, levels, weights=self._follow_up.mass, method="inverted_cdf")
+
+
+def _risk_sets(follow_up: FollowUp) -> CoxRiskSets:
+    """Up to the horizon. With competing events they are Fine and Gray's."""
+    others = np.flatnonzero(follow_up.ended & ~follow_up.case)
+    staying = (others, 1 / follow_up.slot_mass) if len(others) else None
+    slots = len(follow_up.ending)
+    return CoxRiskSets(slots, follow_up.first, follow_up.stop, follow_up.case, follow_up.outcomes.weights, staying)
 
 
 def _link(values: Floats, of_risk: bool) -> Floats:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from cpsval.core.cox import PartialLikelihood
+from cpsval.core.cox import CoxModel
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.parametric import WeibullCurves, hazard_curves
+from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Sample
 from cpsval.kernels.types import Bools, Floats
@@ -28,12 +30,16 @@ class Cox(Model):
 def fit_cox(X: Floats, outcomes: Outcomes) -> Fitted:
     """Without events, every curve stays at 1."""
     mean, spread = _moments(X)
-    likelihood = PartialLikelihood((X - mean) / spread, outcomes)
-    coefficients = likelihood.maximise(ridge=_RIDGE * len(X))[0]
-    slopes = -coefficients / spread
+    sets = CoxRiskSets.of(outcomes)
+    terms = ((X - mean) / spread).T
+    try:
+        model = CoxModel.fit(sets, terms, ridge=_RIDGE * len(X))
+    except UndefinedError:  # the covariates sort the times almost perfectly, and a scenario needs a model all the same
+        model = CoxModel.fit(sets, terms, ridge=len(X))
+    slopes = -model.coefficients / spread
     centre = mean @ slopes
-    knots = np.union1d(np.flatnonzero(likelihood.events), len(likelihood.times) - 1)
-    times, hazard = likelihood.times[knots], likelihood.breslow_hazard(coefficients)[knots]
+    times = np.union1d(outcomes.time[outcomes.event], outcomes.time.max())
+    hazard = model.baseline.hazard_at(times)
 
     def score(X: Floats) -> Floats:
         return linear(X, slopes) - centre

@@ -9,7 +9,7 @@ from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats
 from cpsval.wrapping.adapters.base import Adapter, Reader, proportional_hazards, tabulated
-from cpsval.wrapping.adapters.breslow import RiskSets
+from cpsval.wrapping.adapters.breslow import breslow_sets
 
 STEPS_OUTSIDE = "make_pipeline(SimpleImputer(), ConformalSurvival(CoxPHFitter()))"
 _TIME, _EVENT, _ENTRY = "cpsval_time", "cpsval_event", "cpsval_entry"
@@ -125,7 +125,8 @@ class Lifelines(Adapter):
         times, columns = baselines.index.to_numpy(np.float64), []
         for _, own in rows.groupby(self.model.strata) if self.model.strata else [(None, rows)]:
             time, event, entry, risk, weights = own[["T", "E", "A", "P", "W"]].to_numpy(np.float64).T
-            columns.append(RiskSets(Outcomes(time, event > 0, entry), times).hazard(risk, weights))
+            sets = breslow_sets(Outcomes(time, event > 0, entry, weights=weights))
+            columns.append(sets.baseline(risk).hazard_at(times))
         return pd.DataFrame(np.column_stack(columns), baselines.index, baselines.columns)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.wrapping.adapters.base import Adapter
-from cpsval.wrapping.adapters.breslow import BoostedCox, CoxObjective, RiskSets
+from cpsval.wrapping.adapters.breslow import BoostedCox, CoxObjective, breslow_sets
 from cpsval.wrapping.adapters.xgboost import COX
 
 
@@ -26,7 +26,7 @@ class LightGBM(Adapter):
     def fit(self, X: Any, outcomes: Outcomes) -> Any:
         if self.why_no_curves():
             return super().fit(X, outcomes)
-        self.model.set_params(objective=CoxObjective(RiskSets(outcomes)))
+        self.model.set_params(objective=CoxObjective(breslow_sets(outcomes)))
         return BoostedCox(super().fit(X, outcomes), _raw_score, X, outcomes)
 
     def reader(self, first_row: Any, max_times: int) -> Any:

@@ -10,7 +10,7 @@ from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats
 from cpsval.wrapping.adapters.base import Adapter, Reader
-from cpsval.wrapping.adapters.breslow import BoostedCox, CoxObjective, RiskSets
+from cpsval.wrapping.adapters.breslow import BoostedCox, CoxObjective, breslow_sets
 
 COX, AFT = "survival:cox", "survival:aft"
 _NOISE_SURVIVAL = {
@@ -41,7 +41,7 @@ class XGBoost(Adapter):
         if self._objective != COX:
             return super().fit(X, outcomes)
         if outcomes.entry is not None:  # XGBoost's own loss knows no entry times
-            self.model.set_params(objective=CoxObjective(RiskSets(outcomes)), base_score=0.0)
+            self.model.set_params(objective=CoxObjective(breslow_sets(outcomes)), base_score=0.0)
         # A negative label means censored. Ranks serve Cox's model as well as times do, and survive 0 and float32.
         ranks = np.unique(outcomes.time, return_inverse=True)[1] + 1.0
         self.model.fit(X, np.where(outcomes.event, ranks, -ranks))
