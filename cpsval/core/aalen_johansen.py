@@ -11,6 +11,7 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
+from cpsval.core.pointwise import Variance
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.kernels.product_limit import ONE, event_table
 from cpsval.kernels.types import Floats
@@ -44,6 +45,17 @@ class AalenJohansen:
     def incidence_at(self, times: ArrayLike) -> Floats:
         """The cumulative incidence at each of `times`. It is held flat past the last time."""
         return 1.0 - self.curves().survival_at(times)[0]
+
+    def confidence_interval(self, times: ArrayLike, confidence: float = 0.95) -> tuple[Floats, Floats]:
+        """The lower and upper limits for the incidence at each of `times`, one time at a time.
+
+        They are log-log limits, from the delta method's variance. Before the first event both are 0.
+        """
+        return self._variance.interval(times, self.incidence_at(times), confidence)
+
+    @cached_property
+    def _variance(self) -> Variance:
+        return Variance.of(self.table)
 
     def event_free_at(self, times: ArrayLike) -> Floats:
         """The chance of having had no event of any cause by each of `times`."""
@@ -98,7 +110,13 @@ def aalen_johansen(
     Returns
     -------
     AalenJohansen
-        With `times`, `incidence`, `incidence_at`, `event_free_at`, `curves`, `to_frame` and `plot`.
+        With `times`, `incidence`, `incidence_at`, `confidence_interval`, `event_free_at`, `curves`, `to_frame` and
+        `plot`.
+
+    References
+    ----------
+    Aalen and Johansen (1978). An empirical transition matrix for non-homogeneous Markov chains based on censored
+    observations. Scandinavian Journal of Statistics 5, 141–150.
 
     Examples
     --------

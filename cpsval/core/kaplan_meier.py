@@ -7,13 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cpsval.core.cox_risk_sets import CoxRiskSets
+from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
+from cpsval.core.pointwise import Variance, weighted_survival
 from cpsval.core.product_limit import ProductLimit, StratumCurves
-from cpsval.kernels.product_limit import event_table
+from cpsval.kernels.product_limit import event_table, pack
 from cpsval.kernels.types import Floats
 
 _QUARTILES = (0.25, 0.5, 0.75)
+
+
+class _WeightedCurves(StratumCurves):
+    def restart(self, survived: Floats) -> Curves:
+        """As a ratio, since the table's rows are steps and cannot be counted again."""
+        return Curves.restart(self, survived)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -22,6 +31,7 @@ class KaplanMeier:
 
     table: ProductLimit
     rows: int
+    _weighted_variance: Variance | None = None
 
     @property
     def conformal(self) -> bool:
@@ -44,11 +54,32 @@ class KaplanMeier:
 
     def curves(self, subjects: int = 1) -> StratumCurves:
         """This curve as the prediction for each of `subjects` subjects."""
-        return self.table.curves(np.zeros(subjects, np.int64))
+        kind = _WeightedCurves if self._weighted_variance else StratumCurves
+        return kind(self.table, np.zeros(subjects, np.int64))
 
     def survival_at(self, times: ArrayLike) -> Floats:
         """The curve at each of `times`."""
         return self.curves().survival_at(times)[0]
+
+    def confidence_interval(self, times: ArrayLike, confidence: float = 0.95) -> tuple[Floats, Floats]:
+        """The lower and upper limits for the survival at each of `times`, one time at a time.
+
+        They are log-log limits, from Greenwood's variance or, with sampling weights, from each row's influence. Both
+        equal the curve where it is 0 or 1, as in other libraries: that says only that the method has nothing to go on.
+
+        Examples
+        --------
+        >>> low, high = kaplan_meier([1, 2, 3, 4], [1, 0, 1, 0]).confidence_interval([1])
+        >>> print(low.round(2), high.round(2))
+        [0.13] [0.96]
+        """
+        if self.conformal:
+            raise InputError("The +1 curve has no confidence interval. Leave out conformal=True.")
+        return self._variance.interval(times, self.survival_at(times), confidence)
+
+    @cached_property
+    def _variance(self) -> Variance:
+        return self._weighted_variance or Variance.of(self.table)
 
     def quantile(self, levels: ArrayLike) -> Floats:
         """The first time with S(t) ≤ 1 − level, or ∞. Level 0.5 is the median."""
@@ -79,7 +110,12 @@ class KaplanMeier:
 
 
 def kaplan_meier(
-    time: ArrayLike, event: ArrayLike, entry: ArrayLike | None = None, *, conformal: bool = False
+    time: ArrayLike,
+    event: ArrayLike,
+    entry: ArrayLike | None = None,
+    *,
+    weights: ArrayLike | None = None,
+    conformal: bool = False,
 ) -> KaplanMeier:
     """Estimate a survival curve from right-censored times. At a tie, events come before censorings.
 
@@ -91,13 +127,22 @@ def kaplan_meier(
         When each subject came under observation, on the same clock. It is at risk just after that. The curve is then
         that of subjects who reach the first entry. Where few have entered, one event moves it far, perhaps to 0:
         `.curves().given(age)` starts it afresh at a later age.
+    weights : array of shape (n,), optional
+        Sampling weights: one over each row's chance of being in the sample. They are not counts of identical rows, so
+        multiplying them all by a number changes neither the curve nor its interval.
     conformal : bool, default False
         Keep one more row at risk throughout. This +1 curve never reaches 0.
 
     Returns
     -------
     KaplanMeier
-        With `times`, `survival`, `survival_at`, `quantile`, `restricted_mean`, `curves`, `to_frame` and `plot`.
+        With `times`, `survival`, `survival_at`, `confidence_interval`, `quantile`, `restricted_mean`, `curves`,
+        `to_frame` and `plot`.
+
+    References
+    ----------
+    Kaplan and Meier (1958). Nonparametric estimation from incomplete observations. Journal of the American Statistical
+    Association 53, 457–481.
 
     Examples
     --------
@@ -108,12 +153,24 @@ def kaplan_meier(
     """
     if entry is not None and np.ndim(entry) == 0:
         raise InputError(f"entry is {entry!r}. Give one entry time a row. For the +1 curve, write conformal=True.")
-    outcomes = Outcomes.checked(time, event, entry)
-    return KaplanMeier(ProductLimit.by_row(outcomes, plus_one=bool(conformal)), len(outcomes))
+    outcomes = Outcomes.checked(time, event, entry, weights=weights)
+    if conformal and weights is not None:
+        raise InputError("The +1 curve takes no weights: its promise is for rows that are alike. Leave one out.")
+    return _fitted(outcomes, plus_one=bool(conformal))
+
+
+def _fitted(outcomes: Outcomes, *, plus_one: bool = False) -> KaplanMeier:
+    if outcomes.weights is None:
+        return KaplanMeier(ProductLimit.by_row(outcomes, plus_one=plus_one), len(outcomes))
+    survival, variance = weighted_survival(CoxRiskSets.of(outcomes))
+    # The table has a row for each step, and a censored one at the end of follow-up.
+    keys = pack(np.append(variance.times, outcomes.time.max()), np.arange(len(survival)) < len(variance.times))
+    table = ProductLimit(keys, np.array([0, len(keys)]), np.append(survival, survival[-1]), plus_one=False)
+    return KaplanMeier(table, len(outcomes), variance)
 
 
 def censoring_curve(outcomes: Outcomes) -> KaplanMeier:
     """G(t) = P(C > t), the same for every subject. With late entry, it is that of a subject who enters first."""
     swapped = outcomes.censoring()
     at_risk = swapped[swapped.time >= 0] if swapped.time.max() >= 0 else Outcomes(np.zeros(1), np.zeros(1, bool))
-    return KaplanMeier(ProductLimit.by_row(at_risk, plus_one=False), len(at_risk))
+    return _fitted(at_risk)
