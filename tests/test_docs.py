@@ -57,24 +57,44 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+FIGURE = r"([−+-]?\d+(?:\.\d+)?)[%×]? ± (\d+(?:\.\d+)?)"
+CITATION = r'\[([^\]]*±[^\]]*)\]\(([^ )#]+)\S* "([^"]+)"\)'
+
+
 def figures(text):
     """Each "estimate ± error" as a pair of strings. A sign is left to the sentence: a loss may be told as a gain."""
-    return re.findall(r"(\d+(?:\.\d+)?)%? ± (\d+(?:\.\d+)?)", re.sub(r"(?<=\d),(?=\d{3})", "", text))
+    return [(value.lstrip("−+-"), error) for value, error in re.findall(FIGURE, re.sub(r"(?<=\d),(?=\d{3})", "", text))]
 
 
 def rounds_to(copy, original):
     return abs(float(copy) - float(original)) <= 0.5001 * 10 ** -len(copy.partition(".")[2])
 
 
-def unreported(text):
-    reports = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "reports").rglob("*.md"))
-    measured = set(figures(reports))
-    return [figure for figure in figures(text) if not any(all(map(rounds_to, figure, one)) for one in measured)]
+def rows_of(report):
+    """Each line, after the headings above it."""
+    headings = []
+    for line in report.read_text(encoding="utf-8").replace("\\", "").splitlines():
+        if depth := len(line) - len(line.lstrip("#")):
+            headings = [*headings[: depth - 1], line]
+        yield " ".join([*headings, line]), line
+
+
+def unreported(text, folder):
+    """A figure must be a link to its report, with a title that picks out its one row: `[1 ± 2](report.md "a; b")`."""
+    text = " ".join(re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE).split())
+    missing = figures(re.sub(CITATION, "", text))
+    for words, target, title in re.findall(CITATION, text):
+        pieces = [re.compile(rf"(?<!\w){re.escape(piece)}(?!\w)") for piece in title.split("; ")]
+        rows = [line for place, line in rows_of(folder / target) if all(piece.search(place) for piece in pieces)]
+        rows = [row for row in rows if figures(row)]
+        measured = figures(rows[0]) if len(rows) == 1 else []
+        missing += [own for own in figures(words) if not any(all(map(rounds_to, own, one)) for one in measured)]
+    return missing
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_copied_figures_are_in_a_report(page):
-    assert unreported(page.read_text(encoding="utf-8")) == []
+def test_copied_figures_are_in_their_own_row_of_their_own_report(page):
+    assert unreported(page.read_text(encoding="utf-8"), page.parent) == []
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/performance.md"])
@@ -87,8 +107,20 @@ def test_copied_speeds_are_in_the_benchmarks(name):
     assert copied - measured == set()
 
 
-def test_a_figure_that_no_report_holds_is_caught():
-    assert unreported("It gains 7,654.3 ± 0.2 times.") == [("7654.3", "0.2")]
+@pytest.mark.parametrize(
+    ("quoted", "passes"),
+    [
+        ('[0.92 ± 0.01](report.md "Small; cox")', True),
+        ('[0.88 ± 0.01](report.md "Small; cox")', False),  # another row's
+        ('[0.95 ± 0.01](report.md "Small; cox")', False),  # another table's
+        ('[0.92 ± 0.01](report.md "cox")', False),  # two rows fit
+        ("0.92 ± 0.01", False),
+    ],
+)
+def test_a_figure_from_elsewhere_is_caught(quoted, passes, tmp_path):
+    report = "# Small\n| cox | 0.921 ± 0.010 |\n| cox_2 | 0.880 ± 0.010 |\n# Large\n| cox | 0.950 ± 0.010 |\n"
+    (tmp_path / "report.md").write_text(report, encoding="utf-8")
+    assert (unreported(f"It covers {quoted}.", tmp_path) == []) == passes
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,21 @@ jobs:
       - run: cpsval list
       - run: cpsval validate quick
 
+  adapters:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        library: [xgboost, lightgbm, catboost, pycox, hazardous]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install tox && tox -e ${{ matrix.library }}
+
   compare:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest

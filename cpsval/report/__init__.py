@@ -1,17 +1,17 @@
 """Reports, made from stored results alone: HTML, Markdown, CSV and JUnit XML."""
 
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
 
 from cpsval.report.formats.checks_csv import render_csv
 from cpsval.report.formats.junit import render_junit
 from cpsval.report.formats.redaction import without_paths
-from cpsval.study.records import Record
 from cpsval.study.results import Results
 from cpsval.study.store.folder import AUDIT_KEY, REPORT_NAMES, claim_folder, read_stored, write_files
 from cpsval.study.store.results_file import parse_results, save_beside
+
+if TYPE_CHECKING:
+    from cpsval.audit.results import AuditResults
 
 __all__ = ["rewrite_report", "write_exports", "write_report"]
 
@@ -87,25 +87,43 @@ def rewrite_report(folder: str | Path, *, export: bool = False) -> None:
     folder = Path(folder)
     audit = AUDIT_KEY in read_stored(folder)  # refuses a wrong folder before the lock would create it
     with claim_folder(folder, audit=audit):
-        kind = import_module("cpsval.audit.results").AuditResults if audit else Results
-        results = parse_results(read_stored(folder), kind)
+        results = _stored_audit(folder) if audit else parse_results(read_stored(folder), Results)
         write_files(folder, {**report_files(results), **(export_files(results) if export else {})}, audit=audit)
 
 
-def report_files(results: Record) -> dict[str, str]:
+# The imports below come late, so that a study does not load the audit, and only exports load matplotlib.
+
+
+def _stored_audit(folder: Path) -> "AuditResults":
+    from cpsval.audit.results import AuditResults
+
+    return parse_results(read_stored(folder), AuditResults)
+
+
+def report_files(results: "Results | AuditResults") -> dict[str, str]:
     """Each file's name and text."""
-    pages = _module_for(results, "page")
-    lists = (render_csv, render_junit) if isinstance(results, Results) else (pages.render_csv, pages.render_junit)
-    shown: Any = without_paths(results)
-    renderers = (pages.render_html, pages.render_markdown, *lists)
-    return {name: render(shown) for name, render in zip(REPORT_NAMES, renderers, strict=True)}
+    if isinstance(results, Results):
+        from cpsval.report.study.page import render_html, render_markdown
+
+        study = without_paths(results)
+        texts = [render(study) for render in (render_html, render_markdown, render_csv, render_junit)]
+    else:
+        from cpsval.report.audit import page
+
+        audit = without_paths(results)
+        texts = [
+            render(audit) for render in (page.render_html, page.render_markdown, page.render_csv, page.render_junit)
+        ]
+    return dict(zip(REPORT_NAMES, texts, strict=True))
 
 
-def export_files(results: Record) -> dict[str, bytes]:
-    exports = _module_for(results, "exports")
-    return {f"exports/{name}": content for name, content in exports.export_files(results).items()}
+def export_files(results: "Results | AuditResults") -> dict[str, bytes]:
+    if isinstance(results, Results):
+        from cpsval.report.study.exports import export_files as study_exports
 
+        files = study_exports(results)
+    else:
+        from cpsval.report.audit.exports import export_files as audit_exports
 
-def _module_for(results: Record, name: str) -> ModuleType:
-    """The audit's or the study's module of this name. It is imported late, since matplotlib is slow to import."""
-    return import_module(f"cpsval.report.{'audit' if hasattr(results, AUDIT_KEY) else 'study'}.{name}")
+        files = audit_exports(results)
+    return {f"exports/{name}": content for name, content in files.items()}
