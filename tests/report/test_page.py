@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cpsval.report.plots.layout import round_ticks
 from cpsval.report.plots.plot import Axis, Plot, Series
-from cpsval.report.plots.svg import draw, round_ticks
+from cpsval.report.plots.svg import draw
 from cpsval.report.study import evidence
 from cpsval.report.study.grids import grid_of, symbol
 from cpsval.report.study.index import Index

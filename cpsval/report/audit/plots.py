@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from cpsval.audit.results import AS_GIVEN, TITLES, AuditResults, Curve, HeldOut, Histogram, Model
 from cpsval.audit.sentences import when
+from cpsval.report.plots.layout import round_ticks
 from cpsval.report.plots.plot import Axis, Plot, Series
-from cpsval.report.plots.svg import round_ticks
 from cpsval.study.numbers import brief
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+COLOURS = ("#0b6bb5", "#c75300", "#00875f", "#a8508a", "#8a7400", "#555555")  # on paper
 # Beyond this many series in a plot, their looks repeat.
-MOST_SERIES = 6
+MOST_SERIES = len(COLOURS)
 BAR_SHARE = 0.14  # of a plot's height, for its highest bar
 
 
@@ -13,6 +14,7 @@ BAR_SHARE = 0.14  # of a plot's height, for its highest bar
 class Axis:
     label: str
     ticks: Sequence[tuple[float, str]] = ()  # positions and their labels; by default round numbers that span the data
+    log: bool = False  # every value must then be positive
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,11 @@ class Plot:
     x: Axis
     y: Axis
     series: Sequence[Series]
-    reference: float | None = None  # a solid horizontal line
-    limits: Sequence[float] = ()  # dashed horizontal lines
+    reference: float | None = None  # a solid line at this y
+    limits: Sequence[float] = ()  # dashed lines at these y
     marks: Sequence[tuple[float, float]] = ()  # points to ring
     diagonal: bool = False  # a dashed line on which y equals x, for axes with the same ticks
     bars: Sequence[tuple[float, float, float]] = ()  # a histogram along the x axis: each bar's edges and count
     tall: bool = False
+    # A forest plot: x runs down the page with a row for each of its ticks, and y and its intervals run across.
+    sideways: bool = False

@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.report.formats.escaping import printable
 from cpsval.report.formats.tables import csv_table, latex_table
-from cpsval.report.plots.files import COLOURS, MARKERS, PAPER_STYLE, figure_files, plot_files
+from cpsval.report.plots.figures import MARKERS, PAPER_STYLE, figure_files
+from cpsval.report.plots.files import plot_files
+from cpsval.report.plots.plot import COLOURS
 from cpsval.report.study.comparison import Comparison, falls_short
 from cpsval.report.study.index import Index
 from cpsval.report.study.sweeps import SweepView
