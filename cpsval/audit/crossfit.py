@@ -17,6 +17,9 @@ from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import Predictions
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
+from cpsval.wrapping.cross_fitting import each_fold
+from cpsval.wrapping.guarded import GuardedCalibrator, GuardedCurves
+from cpsval.wrapping.support import Support
 
 MAX_CALIBRATION_ROWS = 50_000
 _ROWS_AT_ONCE = 20_000
@@ -60,29 +63,39 @@ class CrossFit:
     times: Floats
 
     def predict(self, method: str) -> Predicted:
+        """Every method's curves carry the guard, so their bounds are those of the wrapper."""
         if method == AS_GIVEN:
-            return Predicted.whole(self.model.curves)
-        parts = []
+            return Predicted.whole(GuardedCurves(self.model.curves, self.support, self._predictions(slice(None))))
+        parts: list[tuple[Ints, Curves]] = []
         columns: set[int] = set()
-        outcomes, end = self.cohort.outcomes, self.model.curves.follow_up
-        for number in np.unique(self.fold):
-            rows = np.flatnonzero(self.fold == number)
-            seen = thin(np.flatnonzero(self.fold != number), MAX_CALIBRATION_ROWS)
+        outcomes = self.cohort.outcomes
+        end = self.model.curves.follow_up
+        for others, rows in each_fold(self.fold):
+            seen = thin(others, MAX_CALIBRATION_ROWS)
             if method == REFITTED:
                 curves = cox_curves(self._log_hazard[seen], outcomes[seen].cut_at(end), self._log_hazard[rows])
+                parts.append((rows, GuardedCurves(curves, self.support, self._predictions(rows))))
             else:
-                calibrator = calibrator_class(method)().calibrate(self._predictions(seen), outcomes[seen])
-                curves = calibrator.recalibrate(self._predictions(rows))
-                columns.update(getattr(calibrator, "used_columns_", ()))
-            parts.append((rows, curves))
+                guarded = self.calibrate(method, seen)
+                parts.append((rows, guarded.recalibrate(self._predictions(rows))))
+                columns.update(getattr(guarded.method, "used_columns_", ()))
         covariates = self.cohort.covariates
         spans = zip(covariates.used, covariates.spans, strict=True)
         return Predicted(parts, end, [one.name for one, span in spans if columns & {*range(span.start, span.stop)}])
 
+    def calibrate(self, method: str, rows: Ints) -> GuardedCalibrator:
+        guarded = GuardedCalibrator(calibrator_class(method)())
+        return guarded.calibrate(self._predictions(rows), self.cohort.outcomes[rows], support=self.support)
+
+    @cached_property
+    def support(self) -> Support:
+        """Learnt once from all rows, as in the wrapper."""
+        return Support.fit(self._predictions(slice(None)), self.cohort.outcomes)
+
     def takes_outcomes(self, method: str) -> bool:
         return method not in CALIBRATORS or {*self.cohort.outcomes.extras} <= {*calibrator_class(method).takes}
 
-    def _predictions(self, rows: Ints) -> Predictions:
+    def _predictions(self, rows: Ints | slice) -> Predictions:
         X = self.cohort.covariates.X
         return Predictions(lambda: self._base.take(rows), lambda: self._score[rows], lambda: X[rows])
 

@@ -1,13 +1,10 @@
-"""Folds and samples that need no random numbers.
-
-A cohort's rows come in order of time and then of content. Dealing them out in turn gives folds with nearly the same
-outcomes, whatever the order of the file, and leaves no luck of the split to move a finding.
-"""
+"""An audit's folds and samples. Neither needs random numbers."""
 
 import numpy as np
 
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.kernels.types import Ints
+from cpsval.wrapping import cross_fitting
 
 FOLDS = 10
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and never fall into step with the folds
@@ -15,10 +12,7 @@ _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and never fall into s
 
 def assign_folds(cohort: Cohort) -> Ints:
     """Each row's fold. A group's rows share one."""
-    if cohort.groups is not None:
-        first = np.unique(cohort.groups, return_index=True)[1]
-        return first.argsort().argsort()[cohort.groups] % FOLDS
-    return np.argsort(cohort.outcomes.event, kind="stable").argsort() % FOLDS
+    return cross_fitting.assign_folds(cohort.covariates.X, cohort.outcomes, cohort.groups, FOLDS)
 
 
 def thin(rows: Ints, most: int) -> Ints:

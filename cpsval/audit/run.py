@@ -177,7 +177,7 @@ def _tables(predicted: Predicted, exam: Examination, index: Any) -> tuple[Any, A
     survival = subject_table(predicted.survival(times), cohort, index, times)
     if first.kind == "risk":
         return risks, survival, None
-    return risks, survival, bounds_table(predicted, cohort, first.log_hazard(exam.horizon), index)
+    return risks, survival, bounds_table(predicted, cohort, index)
 
 
 def _describe(cohort: Cohort, data: Any, curves: Any) -> Data:

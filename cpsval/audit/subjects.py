@@ -7,10 +7,8 @@ import pandas as pd
 
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.core.curves.base import Curves
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.kernels.types import Floats, Ints
-from cpsval.wrapping.support import Support, cap_lower, cap_upper
 
 _LOWER, _UPPER = (f"{side}_bound_{100 * CONFIDENCE:.0f}" for side in ("lower", "upper"))
 
@@ -26,22 +24,19 @@ def subject_table(values: Floats, cohort: Cohort, index: Any, columns: Any) -> A
     return pd.DataFrame(values[np.argsort(cohort.rows)], index, columns, copy=False)
 
 
-def bounds_table(predicted: Predicted, cohort: Cohort, log_hazard: Floats, index: Any) -> Any:
-    """No bound passes the time to which subjects like this one are followed. The prediction helps to tell their like.
+def bounds_table(predicted: Predicted, cohort: Cohort, index: Any) -> Any:
+    """No bound or median passes the time to which subjects like this one are followed.
 
     With late entry, and no competing events, bounds are given survival to each subject's entry.
     """
-    outcomes, X = cohort.outcomes, np.hstack([cohort.covariates.X, log_hazard])
-    survived = outcomes.entry if outcomes.competing is None else None
+    survived = cohort.outcomes.entry if cohort.outcomes.competing is None else None
 
-    def read(rows: Ints, curves: Curves) -> Floats:
-        own = curves if survived is None else curves.given(np.minimum(survived[rows], predicted.end))
-        return np.column_stack([own.lower_bound(CONFIDENCE), own.quantile(0.5)[:, 0], own.upper_bound(CONFIDENCE)])
+    def read(rows: Ints, guarded: Any) -> Floats:
+        own = guarded if survived is None else guarded.given(survived[rows])
+        lower = own.lower_bound(CONFIDENCE)
+        upper = own.upper_bound(CONFIDENCE)
+        until = own.supported_until
+        return np.column_stack([lower, own.medians(), upper, until, lower >= until, upper > until])
 
-    lower, median, upper = predicted.gather(read).T
-    reached = 0.0 if survived is None else survived
-    until = np.maximum(np.minimum(Support.fit(X, outcomes).until(X, reached), predicted.end), reached)
-    values = [cap_lower(np.maximum(lower, reached), until), cap_upper(median, np.array(predicted.end))]
-    values += [cap_upper(upper, until), until, lower >= until, upper > until]
     names = [_LOWER, "median", _UPPER, "supported_until", "lower_capped", "upper_capped"]
-    return subject_table(np.column_stack(values), cohort, index, names).astype(dict.fromkeys(names[-2:], bool))
+    return subject_table(predicted.gather(read), cohort, index, names).astype(dict.fromkeys(names[-2:], bool))

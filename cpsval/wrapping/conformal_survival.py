@@ -37,12 +37,11 @@ from cpsval.wrapping.adapters import (
     take_rows,
 )
 from cpsval.wrapping.arguments import read_outcomes, read_survived, rows_of
-from cpsval.wrapping.careful import DEFAULT_METHOD, Care, CarefulCurves
-from cpsval.wrapping.cross_fitting import out_of_fold
+from cpsval.wrapping.cross_fitting import assign_folds, out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
-from cpsval.wrapping.guarded import GuardedCurves
-from cpsval.wrapping.support import Support
+from cpsval.wrapping.guarded import DEFAULT_METHOD, GuardedCalibrator, GuardedCurves
 
+_FOLDS = 5
 _SPLIT = 0.3  # the share held out for a method that needs a split
 _Values = ArrayLike | None
 
@@ -90,7 +89,7 @@ class ConformalSurvival(BaseEstimator):
     # Under metadata routing these arrive unasked, since a fit without them would be wrong.
     __metadata_request__score: ClassVar = {"time": UNUSED, "event": True, "entry": True, "competing": True}
     __metadata_request__fit: ClassVar = {**__metadata_request__score, "groups": True}
-    __metadata_request__predict: ClassVar = {"survived": True}
+    __metadata_request__predict: ClassVar = {"survived": True, "extrapolate": True}
 
     def __init__(
         self,
@@ -155,14 +154,11 @@ class ConformalSurvival(BaseEstimator):
             self.estimator_ = estimators.adopt(estimator, table, outcomes)
             rows, seen, curves = np.flatnonzero(counted), outcomes, None
         else:
-            rows, seen, curves = self._fit_model(table, outcomes, subjects, counted, random)
+            rows, seen, curves = self._fit_model(table, covariates, outcomes, subjects, counted, random)
         predictions = self._predictions(take_rows(table, rows), covariates[rows])
         if curves is not None:
             predictions = replace(Predictions.of_curves(curves), covariates=predictions.covariates)
-        calibrator.calibrate(predictions, outcomes[rows], seen)
-        default = self.method_ == DEFAULT_METHOD
-        self._care = Care.fit(calibrator.recalibrate(predictions), outcomes[rows]) if default else None
-        self._support = Support.fit(covariates[counted], outcomes[counted])
+        self._guarded = GuardedCalibrator(calibrator).calibrate(predictions, outcomes[rows], seen)
         self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
         return self
 
@@ -177,9 +173,15 @@ class ConformalSurvival(BaseEstimator):
         curves.index = index_of(X)
         return curves
 
-    def predict(self, X: Any, survived: _Values = None) -> Floats:
-        """Each subject's median time, or ∞ where the curve stays above one half. `survived` is as for the curves."""
-        return self._read(X, survived, lambda curves: curves.quantile(0.5)[:, 0])
+    def predict(self, X: Any, survived: _Values = None, *, extrapolate: bool = False) -> Floats:
+        """Each subject's median time, or ∞ where it is not reached by `supported_until`.
+
+        With `extrapolate`, a later median is given too, although it rests on the model alone. It is still ∞ where the
+        curve stays above one half. `survived` is as for the curves.
+        """
+        return self._read(
+            X, survived, (lambda curves: curves.quantile(0.5)[:, 0]) if extrapolate else GuardedCurves.medians
+        )
 
     def lower_bound(self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None) -> Floats:
         """A time that each subject reaches with probability `confidence`, given that it has reached `survived`.
@@ -200,8 +202,7 @@ class ConformalSurvival(BaseEstimator):
 
         It is `survived` itself for a subject who is past that time, or at an age at which too few had entered.
         """
-        table = self._table(X)
-        return self._support.until(self._encoder(table), read_survived(survived, rows_of(X, table)))
+        return self._read(X, survived, lambda curves: curves.supported_until)
 
     def score(
         self,
@@ -262,12 +263,23 @@ class ConformalSurvival(BaseEstimator):
             raise InputError(f"method_options does not suit {self.method_!r}: {error}.") from None
 
     def _fit_model(
-        self, table: Any, outcomes: Outcomes, subjects: Ints, counted: Bools, random: np.random.RandomState
+        self,
+        table: Any,
+        covariates: Floats,
+        outcomes: Outcomes,
+        subjects: Ints,
+        counted: Bools,
+        random: np.random.RandomState,
     ) -> tuple[Ints, Outcomes, Curves | None]:
         """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and any cross-fitted curves."""
         needs_split = calibrator_class(self.method_).needs_split
         share = _SPLIT if needs_split and self.calibration_size is None else self.calibration_size
-        part = splits.folds(subjects, random) if share is None else splits.held_out(subjects, share, random)
+        splits.check_several(subjects)
+        part = (
+            assign_folds(covariates, outcomes, subjects, _FOLDS)
+            if share is None
+            else splits.held_out(subjects, share, random)
+        )
         seed = random.randint(2**31)
 
         def fit(rows: Ints) -> Any:
@@ -300,17 +312,13 @@ class ConformalSurvival(BaseEstimator):
 
     def _predictions(self, table: Any, covariates: Floats) -> Predictions:
         curves = cache(lambda: predict_curves(self.estimator_, table))
-        return Predictions(curves, lambda: predict_score(self.estimator_, table), lambda: covariates)
+        return Predictions(curves, cache(lambda: predict_score(self.estimator_, table)), lambda: covariates)
 
-    def _curves(self, table: Any, survived: Floats) -> Curves:
-        covariates = self._encoder(table)
-        predictions = self._predictions(table, covariates)
-        curves = self.calibrator_.recalibrate(predictions)
-        curves = CarefulCurves(curves, predictions.curves(), self._care) if self._care else curves
-        curves = curves.given(survived) if survived.any() else curves
-        return GuardedCurves(curves, self._support.until(covariates, survived), survived)
+    def _curves(self, table: Any, survived: Floats) -> GuardedCurves:
+        curves = self._guarded.recalibrate(self._predictions(table, self._encoder(table)))
+        return curves.given(survived) if survived.any() else curves
 
-    def _read(self, X: Any, survived: _Values, reading: Callable[[Curves], Floats]) -> Floats:
+    def _read(self, X: Any, survived: _Values, reading: Callable[[GuardedCurves], Floats]) -> Floats:
         """One number per subject, without holding every subject's curve at once."""
         table = self._table(X)
         reached = read_survived(survived, rows_of(X, table))

@@ -1,18 +1,37 @@
-"""Curves for the training rows themselves, each from a copy of the model that did not see the row."""
+"""Cross-fitting, for the wrapper and the audit: each row is predicted by a fit that did not see it."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Bools, Ints
+from cpsval.core.outcomes import Outcomes
+from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.wrapping.adapters import chunks, predict_curves, take_rows
+from cpsval.wrapping.support import order_by_content
 
 # More rows would move a calibrated probability by less than 0.005, so no further copy is fitted.
 ENOUGH_ROWS = 40_000
+
+
+def assign_folds(X: Floats, outcomes: Outcomes, groups: Ints | None, folds: int) -> Ints:
+    """Each row's fold, for standardised `X`. A group's rows share one, and groups are numbered from 0.
+
+    Rows are handed out in turn, in order of their outcomes. So the folds are alike, and no luck of the split is left.
+    """
+    order = order_by_content(X, outcomes)
+    if groups is None:
+        return order.argsort() % folds
+    first_places = np.unique(groups[order], return_index=True)[1]
+    return first_places.argsort().argsort()[groups] % folds
+
+
+def each_fold(fold: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The rows to fit on, and the rows that this fit then predicts."""
+    return ((np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in np.unique(fold))
 
 
 def out_of_fold(
@@ -21,12 +40,12 @@ def out_of_fold(
     """Enough `wanted` rows, and their curves on the grid of `like`. `fit` fits a model on the rows given."""
     survival = np.empty((min(wanted.sum(), ENOUGH_ROWS), len(like.grid)))
     done, failures = np.empty(0, np.int64), []
-    for number in np.unique(fold):
-        rows = np.flatnonzero(wanted & (fold == number))[: len(survival) - len(done)]
+    for seen, unseen in each_fold(fold):
+        rows = unseen[wanted[unseen]][: len(survival) - len(done)]
         if not len(rows):
-            break
+            continue
         try:
-            model = fit(np.flatnonzero(fold != number))
+            model = fit(seen)
             for part in chunks(len(rows), len(like.grid)):
                 own = predict_curves(model, take_rows(table, rows[part]))
                 # Read as steps, a curve would be flat at the time of its own row, which its model never saw.

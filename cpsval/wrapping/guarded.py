@@ -1,11 +1,52 @@
-"""Calibrated curves whose bounds go no further than the data allow."""
+"""The one path from a model's predictions to bounds, which the wrapper, the audit and studies all take."""
+
+from copy import copy
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from cpsval.core.arrays import as_time_of_each
 from cpsval.core.curves.base import Curves
+from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.mapped_curves import RecalibratedCurves
-from cpsval.wrapping.support import cap_lower, cap_upper
+from cpsval.methods.self_consistent.calibrator import SelfConsistentIPOT
+from cpsval.wrapping.ranks import RankRule
+from cpsval.wrapping.shrinkage import ShrunkCurves
+from cpsval.wrapping.support import Support
+
+DEFAULT_METHOD = "self_consistent_ipot"
+
+
+class GuardedCalibrator:
+    """A calibrator whose bounds stop where the data do. The default method's bounds also pass the rank rule."""
+
+    def __init__(self, method: Calibrator) -> None:
+        self.method = method
+        self._default = isinstance(method, SelfConsistentIPOT)
+
+    def calibrate(
+        self,
+        predictions: Predictions,
+        outcomes: Outcomes,
+        train: Outcomes | None = None,
+        support: Support | None = None,
+    ) -> Self:
+        """As `Calibrator.calibrate`. Several calibrators of one cohort may share a `support`."""
+        self.method.calibrate(predictions, outcomes, train)
+        self.support = support or Support.fit(predictions, outcomes, by_curves=self.method.needs_curves)
+        self._rows = len(outcomes)
+        self._ranks = RankRule.fit(self._curves(predictions), outcomes) if self._default else None
+        return self
+
+    def recalibrate(self, predictions: Predictions) -> "GuardedCurves":
+        return GuardedCurves(self._curves(predictions), self.support, predictions, self._ranks)
+
+    def _curves(self, predictions: Predictions) -> Curves:
+        curves = self.method.recalibrate(predictions)
+        return ShrunkCurves(curves, predictions.curves(), self._rows) if self._default else curves
 
 
 class GuardedCurves(RecalibratedCurves):
@@ -13,9 +54,13 @@ class GuardedCurves(RecalibratedCurves):
 
     supported_until: Floats
 
-    def __init__(self, base: Curves, supported: Floats, survived: Floats) -> None:
+    def __init__(self, base: Curves, support: Support, predictions: Predictions, ranks: RankRule | None = None) -> None:
         super().__init__(base)
-        self.supported_until, self.survived = supported, survived
+        self._support = support
+        self._ranks = ranks
+        self._followed = support.followed(predictions)
+        self.survived = np.zeros(len(base))
+        self.supported_until = support.until(self._followed, self.survived)
 
     @property
     def in_same_order(self) -> Curves:
@@ -30,19 +75,47 @@ class GuardedCurves(RecalibratedCurves):
     def restricted_mean(self, horizon: float) -> Floats:
         return self.base.restricted_mean(horizon)
 
-    def take(self, rows: Ints | slice) -> "GuardedCurves":
-        return GuardedCurves(self.base.take(rows), self.supported_until[rows], self.survived[rows])
+    def take(self, rows: Ints | slice) -> Self:
+        return self._with(self.base.take(rows), self._followed[rows], self.survived[rows])
 
-    def restart(self, survived: Floats) -> "GuardedCurves":
+    def restart(self, survived: Floats) -> Self:
         reached = np.maximum(survived, self.survived)
-        return GuardedCurves(self.base.restart(reached), np.maximum(self.supported_until, reached), reached)
+        return self._with(self.base.restart(reached), self._followed, reached)
+
+    def given(self, survived: ArrayLike, *, event_free: ArrayLike | None = None) -> Self:
+        reached = np.maximum(as_time_of_each(survived, "survived", finite=True, curves=self), self.survived)
+        curves = self._with(self.base.given(reached, event_free=event_free), self._followed, reached)
+        curves.index = self.index
+        return curves
 
     def refuse_unknown(self, times: Floats) -> None:
         self.base.refuse_unknown(times)
 
     def lower_bounds(self, confidences: Floats) -> Floats:
-        return cap_lower(self.base.lower_bounds(confidences), self.supported_until[:, None])
+        if self._ranks is None:
+            bounds = self.base.lower_bounds(confidences)
+        else:
+            bounds = self._ranks.lower_bounds(self.base, confidences)
+        return np.minimum(bounds, self.supported_until[:, None])
 
     def upper_bounds(self, confidences: Floats) -> Floats:
+        if self._ranks is None:
+            return self._if_supported(self.base.upper_bounds(confidences))
+        return self._if_supported(self._ranks.upper_bounds(self.base, confidences))
+
+    def medians(self) -> Floats:
+        """∞ where the median is not reached within the supported time."""
+        return self._if_supported(self.base.quantile(0.5))[:, 0]
+
+    def _if_supported(self, times: Floats) -> Floats:
         supported = np.where(self.supported_until > self.survived, self.supported_until, -np.inf)
-        return cap_upper(self.base.upper_bounds(confidences), supported[:, None])
+        return np.where(times > supported[:, None], np.inf, times)
+
+    def _with(self, base: Curves, followed: Floats, survived: Floats) -> Self:
+        twin = copy(self)
+        twin.base = base
+        twin.index = None
+        twin._followed = followed
+        twin.survived = survived
+        twin.supported_until = self._support.until(followed, survived)
+        return twin

@@ -10,9 +10,7 @@ from cpsval.methods.calibrator import Predictions
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import LARGE_AND_SMOOTH
 from cpsval.methods.registry import calibrator_class
-from cpsval.wrapping.careful import DEFAULT_METHOD, Care, CarefulCurves
-from cpsval.wrapping.guarded import GuardedCurves
-from cpsval.wrapping.support import Support
+from cpsval.wrapping.guarded import DEFAULT_METHOD, GuardedCalibrator
 
 # Unlike the unguarded method, it needs neither full follow-up nor many rows.
 _COVERS = [
@@ -34,16 +32,9 @@ class GuardedDefault:
         self.model = setting.model
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
-        seen, outcomes = self._predictions(calibration.X), calibration.outcomes
-        calibrator = calibrator_class(DEFAULT_METHOD)().calibrate(seen, outcomes)
-        care, support = Care.fit(calibrator.recalibrate(seen), outcomes), Support.fit(calibration.X, outcomes)
-
-        def curves(X: Floats) -> GuardedCurves:
-            new = self._predictions(X)
-            careful = CarefulCurves(calibrator.recalibrate(new), new.curves(), care)
-            return GuardedCurves(careful, support.until(X), np.zeros(len(X)))
-
-        return CurvePredictor(curves)
+        guarded = GuardedCalibrator(calibrator_class(DEFAULT_METHOD)())
+        guarded.calibrate(self._predictions(calibration.X), calibration.outcomes)
+        return CurvePredictor(lambda X: guarded.recalibrate(self._predictions(X)))
 
     def _predictions(self, X: Floats) -> Predictions:
         curves = self.model.curves(X)

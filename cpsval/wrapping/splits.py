@@ -13,7 +13,6 @@ from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats, Ints
 
-FOLDS = 5
 _NEAR = 0.15  # the root mean square difference of two rows' standardised covariates
 _LEAST_REPEATS, _TIMES_CHANCE = 10, 5
 _FEW_GROUPS, _LARGE_GROUP = 300, 20
@@ -86,15 +85,10 @@ def held_out(subjects: Ints, share: Any, random: np.random.RandomState) -> Bools
     """The rows of a `share` of the subjects. The draw ignores the outcomes, so these rows stay like new ones."""
     if not isinstance(share, float) or not 0 < share < 1:
         raise InputError(f"calibration_size is {share!r}. Give a share between 0 and 1, as 0.3.")
-    places = _shuffle(subjects, random)
+    places = random.permutation(subjects.max() + 1)[subjects]
     return places < max(1, round(share * (places.max() + 1)))
 
 
-def folds(subjects: Ints, random: np.random.RandomState) -> Ints:
-    return _shuffle(subjects, random) % FOLDS
-
-
-def _shuffle(subjects: Ints, random: np.random.RandomState) -> Ints:
+def check_several(subjects: Ints) -> None:
     if not subjects.any():
         raise InputError("There is only one subject (1 sample or group), so none can be held out. Give more.")
-    return random.permutation(subjects.max() + 1)[subjects]

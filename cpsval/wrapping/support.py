@@ -6,12 +6,14 @@ from typing import Self
 import numpy as np
 
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.calibrator import Predictions
 from cpsval.wrapping.censoring_quantile import CensoringQuantile
 
 _MAX_FIT_ROWS = 20_000
 # A time counts as followed if this many rows are at risk, or in a small cohort this share of the rows.
 _ENOUGH_ROWS, _ENOUGH_SHARE = 10, 0.02
+_NEARLY_CERTAIN = 1e-6
 _NEGLIGIBLE_GAP = 0.02  # of the whole follow-up
 
 
@@ -19,38 +21,51 @@ _NEGLIGIBLE_GAP = 0.02  # of the whole follow-up
 class Support:
     """A subject is supported until only a tenth of those like it would be uncensored, and while enough are at risk.
 
-    The fit ignores the user's model, and the order of the rows. Nothing here checks its input.
+    Subjects are alike by their covariates and by the model's prediction. Nothing here checks its input.
     """
 
     quantile: CensoringQuantile
+    reference_time: float | None  # at which curves are read as a risk; None for a model that gives a score
     last: float
     gaps: Floats  # the starts and the ends of the stretches in which late entry leaves too few at risk
 
     @classmethod
-    def fit(cls, X: Floats, outcomes: Outcomes) -> Self:
-        """`X` is finite, with a row per subject and perhaps no column."""
+    def fit(cls, predictions: Predictions, outcomes: Outcomes, *, by_curves: bool = True) -> Self:
         enough = int(np.clip(_ENOUGH_SHARE * len(outcomes), 1, _ENOUGH_ROWS))
         last = float(np.partition(outcomes.time, -enough)[-enough])
+        reference_time = float(np.median(outcomes.time)) if by_curves else None
         # Entry is left out: a row that enters late shows all the same that its like are followed until it leaves.
         exits = Outcomes(outcomes.time, outcomes.ended).cut_at(last)
-        fingerprint = np.einsum("ij,j->i", X, np.cos(np.arange(X.shape[1])))
-        rows = np.lexsort((fingerprint, exits.event, exits.time))[:: -(-len(X) // _MAX_FIT_ROWS)]
-        quantile = CensoringQuantile.fit(X[rows], Outcomes(exits.positive_time(), exits.event)[rows])
-        return cls(quantile, last, _gaps(outcomes, enough, last))
+        rows = order_by_content(predictions.covariates(), exits)[:: -(-len(exits) // _MAX_FIT_ROWS)]
+        X = _features(predictions, reference_time)[rows]
+        quantile = CensoringQuantile.fit(X, Outcomes(exits.positive_time(), exits.event)[rows])
+        last = min(last, predictions.curves().follow_up) if by_curves else last
+        return cls(quantile, reference_time, last, _gaps(outcomes, enough, last))
 
-    def until(self, X: Floats, survived: Floats | float = 0.0) -> Floats:
+    def followed(self, predictions: Predictions) -> Floats:
+        """For each subject, the time by which all but a tenth of those like it are censored."""
+        return self.quantile(_features(predictions, self.reference_time))
+
+    def until(self, followed: Floats, survived: Floats) -> Floats:
         """Each subject's supported time. It is `survived` itself where the data say nothing of what comes next."""
         starts, ends = self.gaps
         next_gap = np.append(starts, self.last)[np.searchsorted(ends, survived, side="right")]
-        return np.maximum(np.minimum(self.quantile(np.ascontiguousarray(X)), next_gap), survived)
+        return np.maximum(np.minimum(followed, next_gap), survived)
 
 
-def cap_lower(bound: Floats, supported: Floats) -> Floats:
-    return np.minimum(bound, supported)
+def order_by_content(X: Floats, outcomes: Outcomes) -> Ints:
+    """The rows by outcome, and then by a size that the order, units and signs of standardised columns cannot change."""
+    size = np.einsum("ij,ij->i", X, X).round(8)
+    return np.lexsort((size, outcomes.time, outcomes.ended, outcomes.event))
 
 
-def cap_upper(bound: Floats, supported: Floats) -> Floats:
-    return np.where(bound > supported, np.inf, bound)
+def _features(predictions: Predictions, reference_time: float | None) -> Floats:
+    if reference_time is None:
+        risk = predictions.score()
+    else:
+        survival = predictions.curves().evaluate(np.full((1, 1), reference_time))[:, 0]
+        risk = np.log(-np.log(survival.clip(_NEARLY_CERTAIN, 1 - _NEARLY_CERTAIN)))
+    return np.column_stack([predictions.covariates(), risk])
 
 
 def _gaps(outcomes: Outcomes, enough: int, last: float) -> Floats:

@@ -83,7 +83,7 @@ def test_it_equals_the_steps_done_by_hand(monkeypatch):
         until, upper = model.supported_until(NEW), expected.upper_bound()
         np.testing.assert_allclose(model.lower_bound(NEW), np.minimum(expected.lower_bound(), until))
         np.testing.assert_allclose(model.upper_bound(NEW), np.where(upper > until, np.inf, upper))
-        np.testing.assert_allclose(model.predict(NEW), expected.quantile(0.5)[:, 0])
+        np.testing.assert_allclose(model.predict(NEW, extrapolate=True), expected.quantile(0.5)[:, 0])
         assert model.predict_curves(NEW).to_frame([1.0]).index.equals(NEW.index)
 
 
