@@ -155,7 +155,7 @@ def test_findings():
 @pytest.mark.compiled
 @pytest.mark.parametrize("method", [*TITLES][1:])
 def test_a_recalibration_never_sees_the_fold_that_it_predicts(method):
-    exam = examined(FRAME[:60], true_curves(RISK[:60]))
+    exam = examined(FRAME[:60], true_curves(RISK[:60] - 1))  # wrong enough for every method to move it
     own, times, outcomes = exam.fold == 0, np.array([10.0, 20.0]), exam.cohort.outcomes
     changed = replace(exam.cohort, outcomes=replace(outcomes, event=outcomes.event ^ own))
     before, after = (
