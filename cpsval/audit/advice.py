@@ -39,12 +39,12 @@ def recommend(held_out: list[HeldOut], twin: list[TwinScore], skipped: dict[str,
 
 
 def _gain(own: HeldOut) -> float:
-    return own.gain.value if own.gain else 0.0
+    return own.gain.estimate if own.gain else 0.0
 
 
 def _error(own: HeldOut) -> float:
     """The gain's standard error."""
-    return (own.gain.high - own.gain.value) / Z if own.gain else 0.0
+    return (own.gain.high - own.gain.estimate) / Z if own.gain else 0.0
 
 
 def _scores_better(own: HeldOut, audited: HeldOut, candidates: int) -> bool:

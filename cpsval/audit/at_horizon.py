@@ -8,9 +8,8 @@ from cpsval import metrics
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.landmark import Landmark
 from cpsval.audit.predictors import Predictor
-from cpsval.audit.results import Curve, Estimate, HeldOut, Histogram, Horizon, Model
+from cpsval.audit.results import Curve, HeldOut, Histogram, Horizon, Model
 from cpsval.kernels.types import Floats
-from cpsval.metrics.common.estimate import Interval
 
 _BARS = 40
 _DIGITS = 6
@@ -38,9 +37,9 @@ def validate(
         model = Model(
             name=predictor.name,
             kind=predictor.kind,
-            measures=_estimates(found.measures),
+            measures=found.measures,
             undefined=found.undefined,
-            differences=_estimates(found.minus(first)) if first else {},
+            differences=found.minus(first) if first else {},
             expected=found.expected,
             calibration=_curve(curve.predicted, curve.observed, curve.low, curve.high) if curve else None,
             spread=_histogram(column),
@@ -57,7 +56,7 @@ def validate(
         chosen=landmark.cohort.horizon is None,
         events=first.events,
         followed=int(landmark.follow_up(horizon).passed.sum()),
-        observed=_estimate(first.observed),
+        observed=first.observed,
         treat_all=treat_all,
         start=landmark.start,
     ), models
@@ -81,14 +80,6 @@ def _histogram(values: Floats) -> Histogram:
     edges = np.linspace(low, high if high > low else low + 0.01, _BARS + 1)
     counts = np.bincount(np.searchsorted(edges[1:-1], values, side="right"), minlength=_BARS)
     return Histogram(edges=_rounded(edges), counts=counts.tolist())
-
-
-def _estimate(interval: Interval) -> Estimate:
-    return Estimate(value=interval.estimate, low=interval.low, high=interval.high)
-
-
-def _estimates(intervals: dict[str, Interval]) -> dict[str, Estimate]:
-    return {name: _estimate(interval) for name, interval in intervals.items()}
 
 
 def _curve(x: Floats, y: Floats, low: Floats, high: Floats) -> Curve:

@@ -1,11 +1,12 @@
 """The stored results of an audit. They hold summaries only: no subject's row and no id."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, FiniteFloat, PlainSerializer, PlainValidator, TypeAdapter, model_validator
 
 from cpsval.audit.migration import from_format_1
 from cpsval.methods.registry import CALIBRATORS
+from cpsval.metrics.common.estimate import Interval
 from cpsval.study.records import Check, Measured, Record
 
 Finding = Literal["consistent", "slightly_off", "miscalibrated", "too_few_events"]
@@ -56,12 +57,19 @@ class Data(Record):
     competing: int = 0  # rows that ended in a competing event
 
 
-class Estimate(Record):
-    """With a 95% interval."""
+def _read_interval(given: Any) -> Interval:
+    parts = _write_interval(given) if isinstance(given, Interval) else given
+    return Interval(*map(_PARTS.validate_python(parts).get, _KEYS))
 
-    value: float
-    low: float
-    high: float
+
+def _write_interval(interval: Interval) -> dict[str, float]:
+    return dict(zip(_KEYS, (interval.estimate, interval.low, interval.high), strict=True))
+
+
+_KEYS = ("value", "low", "high")
+_PARTS: Any = TypeAdapter(Annotated[dict[Literal["value", "low", "high"], FiniteFloat], Field(min_length=3)])
+# How a 95% interval is stored.
+StoredInterval = Annotated[Interval, PlainValidator(_read_interval), PlainSerializer(_write_interval)]
 
 
 class Counts(Record):
@@ -70,7 +78,7 @@ class Counts(Record):
     rows: int
     observed: int
     expected: float
-    ratio: Estimate | None
+    ratio: StoredInterval | None
     p_value: float
 
 
@@ -105,12 +113,12 @@ class HeldOut(Record):
     counts: Counts
     curve: OverTime
     subgroup: Subgroup | None
-    concordance: Estimate | None
+    concordance: StoredInterval | None
     bracket: tuple[float, float] | None  # on the coverage of the lower bound
     median_bound: float | None
     brier: list[float]  # at each judged time; format 1 has it for each fold
     faults: list[str] = Field(default_factory=list)  # the tests that show an error large enough to matter
-    gain: Estimate | None = None  # the fall in the Brier score from that of the audited predictions
+    gain: StoredInterval | None = None  # the fall in the Brier score from that of the audited predictions
     added: list[str] = Field(default_factory=list)  # the columns that the method took as predictors
 
 
@@ -133,9 +141,9 @@ class Model(Record):
 
     name: str
     kind: Kind
-    measures: dict[str, Estimate]
+    measures: dict[str, StoredInterval]
     undefined: dict[str, str]  # why a measure is missing
-    differences: dict[str, Estimate]  # this model minus the first, paired
+    differences: dict[str, StoredInterval]  # this model minus the first, paired
     expected: float | None  # the mean predicted risk
     calibration: Curve | None  # the observed risk at each predicted risk, or score
     spread: Histogram  # of the predictions
@@ -148,7 +156,7 @@ class Horizon(Record):
     chosen: bool  # by the audit, as none was given
     events: int  # by then
     followed: int  # rows seen to pass it
-    observed: Estimate  # the risk by then
+    observed: StoredInterval  # the risk by then
     treat_all: list[float]  # the net benefit of treating everyone, at the thresholds of each `decision`
     start: float = 0.0  # risks are given survival to this time, before which nobody had entered
 

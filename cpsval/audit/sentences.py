@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from cpsval.audit.results import AS_GIVEN, FINDINGS, LEVEL, TITLES, AuditResults, Estimate, HeldOut, Model
+from cpsval.audit.results import AS_GIVEN, FINDINGS, LEVEL, TITLES, AuditResults, HeldOut, Model
 from cpsval.metrics import MEASURE_TITLES
+from cpsval.metrics.common.estimate import Interval
 from cpsval.study.numbers import brief, counted, fixed
 
 _FAULTS = {
@@ -38,7 +39,14 @@ def summary_lines(results: AuditResults) -> list[str]:
 def measure_rows(results: AuditResults) -> list[dict[str, Any]]:
     """`minus` names the model that a paired difference is from."""
     return [
-        {"model": model.name, "minus": minus, "measure": name, "estimate": own.value, "low": own.low, "high": own.high}
+        {
+            "model": model.name,
+            "minus": minus,
+            "measure": name,
+            "estimate": own.estimate,
+            "low": own.low,
+            "high": own.high,
+        }
         for model in results.models
         for minus, measures in (("", model.measures), (results.models[0].name, model.differences))
         for name, own in measures.items()
@@ -114,7 +122,7 @@ def _calibration(results: AuditResults, first: Model | None) -> str:
     found = first.measures.get("slope")
     slope = f" The slope is {estimate(found, 2)}, against an ideal of 1." if found else ""
     return (
-        f"The risk {when(results)}{given} was {share(results.horizon.observed.value)}, "
+        f"The risk {when(results)}{given} was {share(results.horizon.observed.estimate)}, "
         f"where {share(first.expected or 0.0)} was predicted.{slope}"
     )
 
@@ -122,18 +130,18 @@ def _calibration(results: AuditResults, first: Model | None) -> str:
 def _faults(own: HeldOut) -> list[str]:
     ratio, faults = own.counts.ratio, [_FAULTS[name] for name in own.faults if name in _FAULTS]
     if "total" in own.faults:
-        faults.insert(0, f"the predicted risks are too {'high' if ratio and ratio.value < 1 else 'low'} overall")
+        faults.insert(0, f"the predicted risks are too {'high' if ratio and ratio.estimate < 1 else 'low'} overall")
     return [f"The tests show that {'; '.join(faults)}."] if faults else []
 
 
-def _discrimination(concordance: Estimate | None) -> str:
+def _discrimination(concordance: Interval | None) -> str:
     if concordance is None:
         return "Harrell's C is undefined."
     text = (
-        f"In {concordance.value:.0%} of pairs, the subject with the earlier event was ranked as the higher risk. "
+        f"In {concordance.estimate:.0%} of pairs, the subject with the earlier event was ranked as the higher risk. "
         f"That is Harrell's C, {estimate(concordance)}."
     )
-    if concordance.value > _IMPLAUSIBLE_CONCORDANCE:
+    if concordance.estimate > _IMPLAUSIBLE_CONCORDANCE:
         text += " That is rare without a leak: check that every column was known at the start."
     return text
 
@@ -162,7 +170,9 @@ def _subgroup(own: HeldOut) -> str:
     if worst.ratio is None:
         return f"{where}, no event was predicted ({p_value(worst.p_value)})."
     rest = "" if worst.elsewhere is None else f", against {worst.elsewhere:.2f} elsewhere"
-    return f"{where}, events came at {worst.ratio.value:.2f} times the predicted rate{rest} ({p_value(worst.p_value)})."
+    return (
+        f"{where}, events came at {worst.ratio.estimate:.2f} times the predicted rate{rest} ({p_value(worst.p_value)})."
+    )
 
 
 def _comparison(results: AuditResults, model: Model) -> str:
@@ -170,7 +180,9 @@ def _comparison(results: AuditResults, model: Model) -> str:
     for name, sign in (("auc", 1), ("brier", -1)):
         if difference := model.differences.get(name):
             clear = difference.low > 0 or difference.high < 0
-            verdict = ("better than" if sign * difference.value > 0 else "worse than") if clear else "within chance of"
+            verdict = (
+                ("better than" if sign * difference.estimate > 0 else "worse than") if clear else "within chance of"
+            )
             sentences.append(f"Its {MEASURE_TITLES[name]} is {verdict} the first model's:")
             sentences.append(f"the difference is {estimate(difference)}.")
     return " ".join(sentences)
@@ -199,9 +211,9 @@ def share(value: float) -> str:
     return f"{value:.{1 if value >= 0.01 else 2}%}"
 
 
-def estimate(found: Estimate | None, decimals: int = 3) -> str:
+def estimate(found: Interval | None, decimals: int = 3) -> str:
     """With more decimals, if the interval would otherwise show no width."""
     if found is None:
         return "undefined"
     decimals += sum(0 < found.high - found.low < 2 * 10.0 ** -(decimals + more) for more in range(3))
-    return f"{fixed(found.value, decimals)} ({fixed(found.low, decimals)} to {fixed(found.high, decimals)})"
+    return f"{fixed(found.estimate, decimals)} ({fixed(found.low, decimals)} to {fixed(found.high, decimals)})"

@@ -1,12 +1,13 @@
 import pytest
 
 from cpsval.audit.advice import recommend
-from cpsval.audit.results import Estimate, HeldOut, TwinScore
+from cpsval.audit.results import HeldOut, TwinScore
+from cpsval.metrics.common.estimate import Interval
 from cpsval.study.records import Measured
 
 
 def held_out(method, gain=0.0, reach=0.002, faults=(), added=()):
-    interval = Estimate(value=gain, low=gain - reach, high=gain + reach)
+    interval = Interval(estimate=gain, low=gain - reach, high=gain + reach)
     return HeldOut.model_construct(method=method, brier=[0.2 - gain], gain=interval, faults=faults, added=added)
 
 

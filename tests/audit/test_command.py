@@ -7,8 +7,9 @@ from click.testing import CliRunner
 
 from cpsval import InputError, SurvivalCurves
 from cpsval.audit import audit_cohort
-from cpsval.audit.results import AuditResults, CensoringTest, Estimate
+from cpsval.audit.results import AuditResults, CensoringTest
 from cpsval.cli import main
+from cpsval.metrics.common.estimate import Interval
 from cpsval.report import report_files
 from cpsval.report.audit.page import render_markdown
 from cpsval.report.audit_files import save_audit
@@ -75,7 +76,8 @@ def test_the_report_is_rebuilt_from_results_alone(gated, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("concordance", "sentence"), [(None, "C is undefined"), (Estimate(value=0.99, low=0.98, high=1), "without a leak")]
+    ("concordance", "sentence"),
+    [(None, "C is undefined"), (Interval(estimate=0.99, low=0.98, high=1), "without a leak")],
 )
 def test_the_report_warns(gated, concordance, sentence):
     results = AuditResults.model_validate_json((gated[0] / "results.json").read_bytes())
@@ -99,7 +101,7 @@ def test_a_tiny_cohort_without_covariates_is_inconclusive(tmp_path):
     audit = audit_cohort(FRAME.loc[:29, ["time", "event"]], gate=True, method="mondrian_cps")
     save_audit(audit, tmp_path)
     assert (audit.results.exit_status, audit.results.written) == (3, "mondrian_cps")
-    assert audit.results.audited.concordance.value == 0.5
+    assert audit.results.audited.concordance.estimate == 0.5
     assert "too few events" in repr(audit)
     assert pd.read_csv(tmp_path / "bounds.csv")["row"].tolist() == list(range(1, 31))
 

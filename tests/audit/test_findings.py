@@ -121,7 +121,7 @@ def test_a_hazard_that_is_too_low_is_caught_and_measured():
     frame, risk = simulate(20_000)
     own = judged(frame, true_curves(risk - np.log(2)))
     assert own.finding == "miscalibrated"
-    assert own.counts.ratio.value == pytest.approx(2, rel=4 / np.sqrt(own.counts.observed))
+    assert own.counts.ratio.estimate == pytest.approx(2, rel=4 / np.sqrt(own.counts.observed))
     assert own.tests["bracket"] < 0.001
 
 
@@ -144,7 +144,7 @@ def test_a_missing_value_can_be_the_subgroup():
 
 def test_curves_that_never_fall_are_refuted():
     own = judged(FRAME[:100], SurvivalCurves([1, 20], np.ones((100, 2))))
-    assert (own.finding, own.counts.ratio, own.concordance.value) == ("miscalibrated", None, 0.5)
+    assert (own.finding, own.counts.ratio, own.concordance.estimate) == ("miscalibrated", None, 0.5)
 
 
 def test_findings():

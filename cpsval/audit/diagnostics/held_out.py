@@ -13,11 +13,11 @@ from cpsval.audit.diagnostics.landmark import Landmark
 from cpsval.audit.diagnostics.residuals import Residuals, Steps
 from cpsval.audit.diagnostics.subgroups import Subgroups
 from cpsval.audit.reading.covariates import Covariate
-from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Estimate, Finding, HeldOut, OverTime
+from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Finding, HeldOut, OverTime
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats
-from cpsval.metrics.common.estimate import by_group, share_interval
+from cpsval.metrics.common.estimate import Interval, by_group, share_interval
 from cpsval.metrics.common.pairs import Pairs
 
 # Where events are rare every probability is near 0, so their rate must be close too.
@@ -121,10 +121,10 @@ class Judge:
             brier.append(float(loss.sum()))
         return by_row / len(brier), brier
 
-    def _gain(self, by_row: Floats) -> Estimate:
+    def _gain(self, by_row: Floats) -> Interval:
         gain = by_row.sum()
         reach = Z * np.linalg.norm(by_group(by_row - gain * self._mass.mean(axis=0), self._landmark.groups))
-        return Estimate(value=gain, low=gain - reach, high=gain + reach)
+        return Interval(estimate=gain, low=gain - reach, high=gain + reach)
 
     def _over_time(self, risks: Floats) -> OverTime:
         """Late entry makes the rows a selected lot, so their predictions are weighted as their outcomes are."""
@@ -133,17 +133,16 @@ class Judge:
         levels, times = (1.0 - expected).tolist(), self._times.tolist()
         return OverTime(levels=levels, observed=self._observed, noise=self._noise, times=times)
 
-    def _concordance(self, predicted: Predicted) -> Estimate | None:
+    def _concordance(self, predicted: Predicted) -> Interval | None:
         risk = self._landmark.risks(predicted, np.array([self._at_horizon.horizon]))[self._landmark.rows, 0]
         with suppress(UndefinedError):
             found = Pairs(self._at_horizon, risk).harrell()
-            interval = share_interval(found.value, found.standard_error(self._landmark.groups), 0.95)
-            return Estimate(value=found.value, low=interval.low, high=interval.high)
+            return share_interval(found.value, found.standard_error(self._landmark.groups), 0.95)
         return None
 
 
 def _error(counts: Counts) -> float:
-    return abs(counts.ratio.value - 1) if counts.ratio else np.inf
+    return abs(counts.ratio.estimate - 1) if counts.ratio else np.inf
 
 
 def finding(p_value: float, large: bool, events: int) -> Finding:

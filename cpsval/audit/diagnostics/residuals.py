@@ -15,13 +15,14 @@ from scipy.special import chdtrc, ndtri
 
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.censoring import score_test
-from cpsval.audit.results import Counts, Estimate
+from cpsval.audit.results import Counts
 from cpsval.audit.times import at_risk
 from cpsval.core.curves.base import Curves
 from cpsval.core.kaplan_meier import censoring_curve, kaplan_meier
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.residuals import step_residuals
 from cpsval.kernels.types import Bools, Floats, Ints
+from cpsval.metrics.common.estimate import Interval
 
 # Weights are constant between these quantiles of the times. They are closer in the tail, where weights change fastest.
 _LEVELS = np.append(np.arange(1, 20) / 24, 1 - 0.2 * 0.8 ** np.arange(1, 13))
@@ -116,7 +117,7 @@ class Residuals:
             half = ndtri(0.025 / searched) ** 2 * variance / (observed + expected)
             reach = np.sqrt(half * (half + 2 * observed))
             low, high = (observed + half - reach) / expected, (observed + half + reach) / expected
-            ratio = Estimate(value=observed / expected, low=low, high=high)
+            ratio = Interval(estimate=observed / expected, low=low, high=high)
         return Counts(
             rows=int(inside.sum()),
             observed=events,

@@ -88,7 +88,7 @@ class Subgroups:
             p_value=min(1.0, searched * chdtrc(1, statistic)),
             description=" and ".join(_describe(*condition) for condition in conditions),
             elsewhere=residuals.observed[~inside].sum() / elsewhere if elsewhere > 1e-9 else None,
-            gap=min(1.0, sensitivity * abs(counts.ratio.value - 1)) if counts.ratio else 1.0,
+            gap=min(1.0, sensitivity * abs(counts.ratio.estimate - 1)) if counts.ratio else 1.0,
         )
 
 

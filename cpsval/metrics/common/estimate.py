@@ -30,14 +30,14 @@ class Figures:
     __repr__ = summary
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Interval:
     """An estimate with its confidence interval.
 
     Attributes
     ----------
     estimate, low, high, standard_error : float
-        Arrays, where the metric gives several values.
+        Arrays, where the metric gives several values. A stored audit keeps no standard error.
 
     Examples
     --------
@@ -48,7 +48,7 @@ class Interval:
     estimate: Any
     low: Any
     high: Any
-    standard_error: Any
+    standard_error: Any = None
 
     def summary(self) -> str:
         """The estimate and its interval, in one line."""

@@ -30,7 +30,7 @@ def _calibration(models: list[tuple[int, Model]], results: AuditResults) -> Plot
     seen, series = results.horizon.observed, []
     for look, model in models:
         label = model.name * (len(results.models) > 1)
-        point = Series([model.expected or 0.0], [seen.value], [seen.low], [seen.high], label, "points", look)
+        point = Series([model.expected or 0.0], [seen.estimate], [seen.low], [seen.high], label, "points", look)
         series.append(_line(model.calibration, label, look) if model.calibration else point)
     spread = models[0][1].spread
     ticks = _percent_ticks(max(min(1.0, spread.edges[-1]), *(value for one in series for value in (*one.x, *one.high))))
