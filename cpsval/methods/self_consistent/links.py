@@ -1,82 +1,87 @@
-"""The scales on which a model's error may be a plain shift: one each for hazards, odds, normal scores and risks.
+"""The scales on which a model's error may be a plain shift.
 
-A link carries a cumulative hazard u = −log S to the whole line. Each is stretched to have about the logit's spread,
-so that one prior suits them all.
+A link carries a cumulative hazard u = −log S to the whole line, by the quantiles of a log-F law (Prentice, 1975). That
+family holds the scales of hazards, odds and normal scores. Each has the logit's spread, so that one prior suits all.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
+from itertools import product
+from math import log, pi, sqrt
 
 import numpy as np
-from scipy.special import log_expit, log_ndtr, ndtri_exp
+from scipy.special import betaincinv, digamma, exprel, polygamma
 
+from cpsval.core.curves.base import Curves
 from cpsval.kernels.score_likelihood import TABLE_END, TABLE_STEP
 from cpsval.kernels.types import Floats
 
-_NORMAL, _GUMBEL = 0.6, 0.7
-_LARGEST_LOG_HAZARD = 6.0
+_THIN = 1e5  # as good as ∞
+_ETA = np.linspace(-TABLE_END, TABLE_END, 2 * round(TABLE_END / TABLE_STEP) + 1)
+_LEVELS = np.array([0.995, 0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.35, 0.2, 0.1, 0.05, 0.02])
 
 
 @dataclass(frozen=True)
 class Link:
-    name: str
-    of_hazard: Callable[[Floats], Floats]
-    hazard: Callable[[Floats], Floats]  # its inverse
-    log_density: Callable[[Floats], Floats]  # up to a constant
+    """The law of log(G₁ / G₂), for gamma variables of shapes `early` and `late`. A small shape is a heavy tail."""
 
-    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
-        """By name, so that a fitted model can be pickled or copied."""
-        return _named, (self.name,)
+    early: float
+    late: float
 
-    @cached_property
+    def of_hazard(self, hazard: Floats) -> Floats:
+        return np.interp(np.log(hazard), _tabulate(self)[0], _ETA)
+
+    def hazard(self, eta: Floats) -> Floats:
+        return np.exp(np.interp(eta, _ETA, _tabulate(self)[0]))
+
+    @property
     def table(self) -> Floats:
         """As `cpsval.kernels.score_likelihood` takes it."""
-        eta = np.linspace(-TABLE_END, TABLE_END, 2 * round(TABLE_END / TABLE_STEP) + 1)
-        hazard = self.hazard(eta)
-        log_rate = self.log_density(eta) - np.log(np.exp(self.log_density(eta)).sum() * TABLE_STEP) + hazard
-        # Far in the tail that difference is all rounding, and the hazard's own slope is exact enough.
-        far = hazard > 1e4
-        log_rate[far] = np.log(np.gradient(hazard, TABLE_STEP)[far])
-        rate, bend = np.exp(log_rate), np.gradient(log_rate, TABLE_STEP)
-        variance = np.cumsum(bend**2 * rate) * TABLE_STEP
-        back = self.of_hazard(np.exp(eta.clip(max=_LARGEST_LOG_HAZARD)))
-        return np.column_stack([hazard, rate, log_rate, bend, variance, back])
+        return _tabulate(self)[1]
 
 
-def _complement(hazard: Floats) -> Floats:
-    """−log F from −log S, and the other way round."""
-    return np.where(hazard > 1.0, -np.log1p(-np.exp(-np.maximum(hazard, 1.0))), -np.log(-np.expm1(-hazard)))
+HAZARDS = Link(1.0, _THIN)
+ODDS = Link(1.0, 1.0)
+LINKS = tuple(Link(*shapes) for shapes in product((1.0, 0.15, 0.4, 3.0, _THIN), repeat=2))
 
 
-# The first is the one between the others, on which the search for covariates is made.
-LINKS = (
-    Link(
-        "normal scores",
-        lambda u: ndtri_exp(-u) / -_NORMAL,
-        lambda eta: -log_ndtr(-_NORMAL * eta),
-        lambda eta: -((_NORMAL * eta) ** 2) / 2,
-    ),
-    Link(
-        "hazards",
-        lambda u: np.log(u) / _GUMBEL,
-        lambda eta: np.exp(_GUMBEL * eta),
-        lambda eta: _GUMBEL * eta - np.exp(_GUMBEL * eta),
-    ),
-    Link(
-        "odds",
-        lambda u: np.log(np.expm1(u)),
-        lambda eta: -log_expit(-eta),
-        lambda eta: log_expit(eta) + log_expit(-eta),
-    ),
-    Link(
-        "risks",
-        lambda u: np.log(np.log1p(1.0 / np.expm1(u))) / -_GUMBEL,
-        lambda eta: _complement(np.exp(-_GUMBEL * eta)),
-        lambda eta: -_GUMBEL * eta - np.exp(-_GUMBEL * eta),
-    ),
-)
+def own_link(curve: Curves) -> Link:
+    """The link on which this one curve is straightest against log time, so that to stretch time is to shift it."""
+    times = curve.invert(_LEVELS[None])[0]
+    usable = (times > 0) & (times < np.inf)
+    if np.count_nonzero(np.diff(times[usable])) < 4:
+        return ODDS
+    log_times = np.log(times[usable])
+    quantiles = _quantiles()[:, usable]
+    quantiles -= quantiles.mean(axis=1, keepdims=True)
+    return LINKS[int(np.argmax(quantiles @ log_times / np.sqrt(np.vecdot(quantiles, quantiles))))]
 
 
-def _named(name: str) -> Link:
-    return next(link for link in LINKS if link.name == name)
+@cache
+def _quantiles() -> Floats:
+    early, late = np.array([(link.early, link.late) for link in LINKS]).T[..., None]
+    return np.log(betaincinv(early, late, 1.0 - _LEVELS) / betaincinv(late, early, _LEVELS))
+
+
+@cache
+@np.errstate(divide="ignore", invalid="ignore")
+def _tabulate(link: Link) -> tuple[Floats, Floats]:
+    """The logarithm of the cumulative hazard at each η, and the kernels' table."""
+    early, late = link.early, link.late
+    stretch = sqrt(3 * (polygamma(1, early) + polygamma(1, late))) / pi
+    x = stretch * _ETA + digamma(early) - digamma(late)
+    log_density = -early * np.logaddexp(0.0, -x) - late * np.logaddexp(0.0, x)
+    # The density is taken to be exponential within each step, and beyond the table. That is exact in the far tails.
+    falls = np.abs(np.diff(log_density))
+    steps = np.maximum(log_density[1:], log_density[:-1]) + np.log(exprel(-falls))
+    masses = np.concatenate([log_density[:1] - log(falls[0]), steps, log_density[-1:] - log(falls[-1])])
+    below = np.logaddexp.accumulate(masses)
+    above = np.logaddexp.accumulate(masses[::-1])[-2::-1]
+    log_risk = below[:-1] - below[-1]
+    hazard = np.where(log_risk < -1.0, -np.log1p(-np.exp(log_risk)), below[-1] - above)
+    log_hazard = np.where(log_risk < -40.0, log_risk, np.log(hazard))
+    log_rate = log_density - above - log(TABLE_STEP)
+    rate = np.exp(log_rate)
+    bend = np.gradient(log_rate, TABLE_STEP)
+    variance = np.cumsum(bend**2 * rate) * TABLE_STEP
+    return log_hazard, np.column_stack([hazard, rate, log_rate, bend, variance, np.interp(_ETA, log_hazard, _ETA)])

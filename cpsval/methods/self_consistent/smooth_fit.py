@@ -13,7 +13,7 @@ from cpsval.kernels.types import Floats
 from cpsval.methods.self_consistent.background_hazard import Background
 from cpsval.methods.self_consistent.error_direction import Directions
 from cpsval.methods.self_consistent.exposure import Exposure
-from cpsval.methods.self_consistent.links import LINKS
+from cpsval.methods.self_consistent.links import HAZARDS, ODDS, own_link
 from cpsval.methods.self_consistent.score_curves import CautiousCurves, ScoreCurves, continuous, scores_at
 from cpsval.methods.self_consistent.score_map import LEAST_SCORE, TOP_SCORE, ScoreMap, Scores
 from cpsval.methods.self_consistent.tied_times import SteppedCurves, tied_times
@@ -57,16 +57,18 @@ class SmoothFit:
         read = _Reading(Background.fit(curves, exposure), tied_times(event_times), middle)
         base, risk = read(curves)
         scores, others = _scores(base, exposure, tied=read.tied_times is not None), np.empty((0, len(X)))
-        (knots, start), features = scores.rough_map(), _features(risk, X)
+        knots, start = scores.rough_map()
+        features = _features(risk, X)
+        own = own_link(base.take(np.argpartition(risk, len(risk) // 2)[len(risk) // 2, None]))
         by, directions = moments(features), []
-        standard, best = standardised(features, by), ScoreMap.fit(LINKS[0], scores, knots, risk, others, start)
+        standard, best = standardised(features, by), ScoreMap.fit(own, scores, knots, risk, others, start)
         # On the wrong link a plain effect looks bent, so bends are sought only once the link is chosen.
         for plain in (True, False):
             if found := Directions.find(standard, by, best.totals, plain=plain):
                 directions.append(found)
                 others = np.concatenate([others, found.terms(features)])
                 best = ScoreMap.fit(best.link, scores, knots, risk, others, best.start_with(len(others)))
-            for link in LINKS[1:] if plain else ():
+            for link in _others(own) if plain else ():
                 to_beat = best.evidence + _CLEARLY_BETTER
                 if (other := ScoreMap.fit(link, scores, knots, risk, others, best.best, to_beat)).evidence > to_beat:
                     best = other
@@ -89,7 +91,7 @@ class SmoothFit:
 
 def _features(risk: Floats, X: Floats) -> Floats:
     features = np.empty((X.shape[1] + 1, len(X)))
-    features[0], features[1:] = linked(LINKS[0].table, risk), X.T
+    features[0], features[1:] = linked(ODDS.table, risk), X.T
     return features
 
 
@@ -107,3 +109,7 @@ def _scores(base: Curves, exposure: Exposure, *, tied: bool) -> Scores:
     order = np.append(np.argsort(kind, kind="stable"), np.arange(events, len(score)))
     steps = np.log(before, out=np.full(events, -np.inf), where=before > LEAST_SCORE)[kind == 1]
     return Scores(exposure.rows[order], np.log(score[order]), exposure.weights[order], int((kind == 0).sum()), steps)
+
+
+def _others(own):
+    return [ODDS if own == HAZARDS else HAZARDS]
