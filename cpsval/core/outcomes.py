@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpsval.core.arrays import as_times, as_vector, check_aligned, one_dimensional, refuse_rows
+from cpsval.core.arrays import as_floats, as_times, as_vector, check_aligned, one_dimensional, refuse_rows
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Bools, Floats, Ints
 
@@ -41,6 +41,7 @@ class Outcomes:
         entry: ArrayLike | None = None,
         competing: ArrayLike | None = None,
         *,
+        last_ok: ArrayLike | None = None,
         weights: ArrayLike | None = None,
         **aligned: Any,
     ) -> Self:
@@ -52,6 +53,8 @@ class Outcomes:
             aligned["entry"] = entry
         if competing is not None:
             aligned["competing"] = competing
+        if last_ok is not None:
+            aligned["last_ok"] = last_ok
         if weights is not None:
             aligned["weights"] = weights
         check_aligned(time=time, event=event, **aligned)
@@ -62,7 +65,12 @@ class Outcomes:
             refuse_rows("entry", entries, entries >= times, mend)
         if others is not None:
             refuse_rows("competing", others, others & events, "That row is an event too. Mark only the first to come.")
-        return cls(times, events, entries, others, weights=None if weights is None else _as_weights(weights))
+        if last_ok is not None and (entry is not None or competing is not None):
+            raise InputError(
+                "last_ok cannot go with entry or competing: no bound is known to hold with both. Leave one of them out."
+            )
+        inspections = None if last_ok is None else _as_last_ok(last_ok, times, events)
+        return cls(times, events, entries, others, inspections, None if weights is None else _as_weights(weights))
 
     @classmethod
     def checked_train(cls, train: Any) -> Self:
@@ -90,6 +98,12 @@ class Outcomes:
     def ended(self) -> Bools:
         """Where an event of any cause was seen."""
         return self.event if self.competing is None else self.event | self.competing
+
+    def at_midpoints(self) -> Self:
+        """Each event that was found at an inspection, put halfway from `last_ok`: an estimate, with no promise."""
+        if self.last_ok is None:
+            return self
+        return replace(self, time=self.last_ok + (self.time - self.last_ok) / 2, last_ok=None)
 
     def censoring(self) -> "Outcomes":
         """Being censored as the event, and every event as its censoring.
@@ -128,6 +142,14 @@ def _as_flags(name: str, flags: ArrayLike, coding: str) -> Bools:
     marked = codes == 1
     refuse_rows(name, codes, ~marked & (codes != 0), coding)
     return marked
+
+
+def _as_last_ok(last_ok: ArrayLike, time: Floats, event: Bools) -> Floats:
+    """A censored row's value is ignored, so it may be missing."""
+    values = as_times("last_ok", np.where(event, one_dimensional("last_ok", as_floats("last_ok", last_ok)), time))
+    mend = "It is after that row's time. Give the last inspection without the event, or 0 if there was none."
+    refuse_rows("last_ok", values, values > time, mend)
+    return values
 
 
 def _as_weights(weights: ArrayLike) -> Floats:

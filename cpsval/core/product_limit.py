@@ -1,14 +1,17 @@
 """Kaplan–Meier curves of many strata in one table: the engine of `kaplan_meier` and of the Mondrian methods."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
+from cpsval.core.cautious_ranks import CautiousRanks
 from cpsval.core.curves.base import Curves, check_horizon
+from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
+from cpsval.core.protocols import Tail
 from cpsval.core.risk_sets import RestartedCurves, RiskSets
 from cpsval.kernels import product_limit as kernels
 from cpsval.kernels.risk_sets import pack_events
@@ -21,6 +24,7 @@ class ProductLimit:
 
     With late entry or competing events, `keys` are the moments of `counted` and not rows, and with competing events
     `survival` is one minus the cumulative incidence. A row that leaves no later than it enters is left out.
+    With inspections the curves are those of the midpoints, and p-values and conformal bounds come from `inspected`.
     """
 
     keys: Keys
@@ -28,16 +32,25 @@ class ProductLimit:
     survival: Floats
     plus_one: bool
     counted: RiskSets | None = None
+    inspected: CautiousRanks | None = None
 
     @classmethod
     def by_row(cls, outcomes: Outcomes, *, plus_one: bool) -> Self:
         """One stratum for a vector of outcomes, or one for each row of a matrix."""
+        if outcomes.last_ok is not None:
+            sets, rows = outcomes.time.reshape(-1, outcomes.time.shape[-1]).shape
+            return cls.by_stratum(outcomes, np.arange(sets).repeat(rows), sets, plus_one=plus_one)
         return cls._of(outcomes, _sorted_by_row, plus_one)
 
     @classmethod
     def by_stratum(cls, outcomes: Outcomes, stratum: Ints, n_strata: int, *, plus_one: bool) -> Self:
         """Strata numbered from 0 to `n_strata` − 1. An empty one has S = 1 throughout."""
-        return cls._of(outcomes, partial(_sorted_by_stratum, stratum, n_strata), plus_one)
+        sort = partial(_sorted_by_stratum, stratum, n_strata)
+        table = cls._of(outcomes.at_midpoints(), sort, plus_one)
+        if outcomes.last_ok is None:
+            return table
+        ranks = CautiousRanks.of_inspections(outcomes, stratum, *sort(outcomes.time, outcomes.event))
+        return replace(table, inspected=ranks)
 
     @classmethod
     def _of(cls, outcomes: Outcomes, sort: Callable[..., tuple[Keys, Ints]], plus_one: bool) -> Self:
@@ -88,14 +101,46 @@ class ProductLimit:
             before, after = self.risk_sets.conformal_steps(stratum.reshape(-1), time.reshape(-1), survived)
         return before.reshape(time.shape), after.reshape(time.shape)
 
-    def lower_bounds(self, confidences: Floats) -> Floats:
+    def p_values(
+        self,
+        stratum: Ints,
+        time: Floats,
+        tail: Tail,
+        rng: np.random.Generator | None = None,
+        survived: Floats | None = None,
+        dependence: float = 1.0,
+    ) -> Floats:
+        """For +1 curves: the p-value of each time in its stratum, smoothed if `rng` is given."""
+        ranks = self.cautious(dependence, survived)
+        if ranks is None:
+            return p_value_of_step(*self.conformal_steps(stratum, time, survived), tail, rng)
+        if rng is not None:
+            raise InputError("With last_ok or dependence above 1, no smoothing makes p-values uniform. Leave it out.")
+        return ranks.p_values(stratum.reshape(-1), time.reshape(-1), tail, dependence).reshape(time.shape)
+
+    def cautious(self, dependence: float, survived: Floats | None = None) -> CautiousRanks | None:
+        """The ranks that take the curves' place, if inspections or dependence call for them."""
+        if dependence == 1 and self.inspected is None:
+            return None
+        if self.counted or survived is not None:
+            raise InputError(
+                f"{'last_ok' if self.inspected else 'dependence above 1'} cannot go with entry, competing or survived: "
+                "it gives bounds from time 0, for one kind of event. Leave one of them out."
+            )
+        return self.inspected or CautiousRanks(self.keys, self.starts)
+
+    def lower_bounds(self, confidences: Floats, dependence: float = 1.0) -> Floats:
         """For +1 curves: the conformal lower bounds, as (strata, confidences)."""
+        if ranks := self.cautious(dependence):
+            return ranks.lower_bounds(confidences, dependence)
         if self.counted:
             return self.counted.lower_bounds(self.strata, confidences, None)
         return kernels.conformal_lower_bounds(*self.arrays, confidences)
 
-    def upper_bounds(self, confidences: Floats) -> Floats:
+    def upper_bounds(self, confidences: Floats, dependence: float = 1.0) -> Floats:
         """As (strata, confidences). They are conformal for +1 curves."""
+        if ranks := self.cautious(dependence):
+            return ranks.upper_bounds(confidences, dependence)
         if self.counted and self.plus_one:
             return self.counted.upper_bounds(self.strata, confidences, None)
         return self.first_times(1.0 - confidences)
@@ -103,6 +148,13 @@ class ProductLimit:
     def first_times(self, targets: Floats) -> Floats:
         """The first time at which each curve is at most each target, as (strata, targets)."""
         return kernels.invert(*self.arrays, self.strata, targets[None])
+
+
+def p_value_of_step(before: Floats, after: Floats, tail: Tail, rng: np.random.Generator | None) -> Floats:
+    """From P(T ≥ t) and P(T > t). With `rng`, both are one uniform draw from between them."""
+    if rng is not None:
+        before = after = before - rng.random(before.shape) * (before - after)
+    return before if tail == "upper" else 1.0 - after
 
 
 def _sorted_by_row(time: Floats, event: Bools, only: Bools | None = None) -> tuple[Keys, Ints]:

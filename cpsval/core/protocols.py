@@ -20,11 +20,11 @@ NEEDS = {
     "censoring_times": "needs everyone's censoring time",
     "true_censoring": "needs the true censoring law",
 }
-# It may also ask for these, which any analyst would have: `Sample.entry`, `Sample.competing`, and questions that come
-# with `survived=`.
-TAKES = ("entry", "competing", "survived")
+# It may also ask for these, which any analyst would have: `Sample.entry`, `Sample.competing`, `Sample.last_ok`, and
+# questions that come with `survived=` or `dependence=`.
+TAKES = ("entry", "competing", "survived", "last_ok", "dependence")
 # The fields of a `Sample` that a method sees only if it asks, and the word in `needs` for each.
-ONLY_IF_NEEDED = {"censoring_time": "censoring_times", "entry": "entry", "competing": "competing"}
+ONLY_IF_NEEDED = {"censoring_time": "censoring_times", "entry": "entry", "competing": "competing", "last_ok": "last_ok"}
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,11 @@ class Sample:
     censoring_time: Floats | None = None  # only for a method that needs "censoring_times"
     entry: Floats | None = None  # only for a method that needs "entry", where entry is late
     competing: Bools | None = None  # only for a method that needs "competing", where causes compete
+    last_ok: Floats | None = None  # only for a method that needs "last_ok", where events are found at inspections
 
     @property
     def outcomes(self) -> Outcomes:
-        return Outcomes(self.time, self.event, self.entry, self.competing)
+        return Outcomes(self.time, self.event, self.entry, self.competing, self.last_ok)
 
 
 class SurvivalModel(Protocol):

@@ -9,7 +9,7 @@ from cpsval.core.protocols import TAKES, Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor, shaped_as_asked
 from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
-from cpsval.methods.mondrian.calibrator import MondrianCurves, conformal_p_value
+from cpsval.methods.mondrian.calibrator import MondrianCurves
 
 
 class MondrianPredictor(CurvePredictor):
@@ -28,10 +28,10 @@ class MondrianPredictor(CurvePredictor):
         return self.stratum(X) % self.bins.per_set
 
     def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, tail)
+        return self.table.p_values(self.stratum(X), time, tail)
 
     def smoothed_p_value(self, X: Floats, time: Floats) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng)
+        return self.table.p_values(self.stratum(X), time, "upper", self.rng)
 
     def interval(self, X: Floats, confidence: float | Floats) -> tuple[Floats, Floats]:
         each = (1.0 + confidence) / 2
@@ -39,22 +39,35 @@ class MondrianPredictor(CurvePredictor):
 
 
 class RestartingPredictor(MondrianPredictor):
-    """It also answers for subjects who have `survived` so far."""
+    """It also answers for subjects who have `survived` so far, and allows for a `dependence` of censoring."""
 
-    def p_value(self, X: Floats, time: Floats, tail: Tail, survived: Floats | None = None) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, tail, survived=survived)
+    def p_value(
+        self, X: Floats, time: Floats, tail: Tail, survived: Floats | None = None, dependence: float = 1.0
+    ) -> Floats:
+        return self.table.p_values(self.stratum(X), time, tail, None, survived, dependence)
 
     def smoothed_p_value(self, X: Floats, time: Floats, survived: Floats | None = None) -> Floats:
-        return conformal_p_value(self.table, self.stratum(X), time, "upper", self.rng, survived)
+        return self.table.p_values(self.stratum(X), time, "upper", self.rng, survived)
 
-    def lower_bound(self, X: Floats, confidence: float | Floats, survived: Floats | None = None) -> Floats:
-        return shaped_as_asked(self._given(X, survived).lower_bounds(np.atleast_1d(confidence)), X, confidence)
+    def lower_bound(
+        self, X: Floats, confidence: float | Floats, survived: Floats | None = None, dependence: float = 1.0
+    ) -> Floats:
+        bounds = self._given(X, survived, dependence).lower_bounds(np.atleast_1d(confidence))
+        return shaped_as_asked(bounds, X, confidence)
 
-    def upper_bound(self, X: Floats, confidence: float | Floats, survived: Floats | None = None) -> Floats:
-        return shaped_as_asked(self._given(X, survived).upper_bounds(np.atleast_1d(confidence)), X, confidence)
+    def upper_bound(
+        self, X: Floats, confidence: float | Floats, survived: Floats | None = None, dependence: float = 1.0
+    ) -> Floats:
+        bounds = self._given(X, survived, dependence).upper_bounds(np.atleast_1d(confidence))
+        return shaped_as_asked(bounds, X, confidence)
 
-    def _given(self, X: Floats, survived: Floats | None) -> Curves:
-        return self.curves(X) if survived is None else self.curves(X).restart(survived.reshape(-1))
+    def interval(self, X: Floats, confidence: float | Floats, dependence: float = 1.0) -> tuple[Floats, Floats]:
+        each = (1.0 + confidence) / 2
+        return self.lower_bound(X, each, None, dependence), self.upper_bound(X, each, None, dependence)
+
+    def _given(self, X: Floats, survived: Floats | None, dependence: float) -> Curves:
+        curves = MondrianCurves(self.table, self.stratum(X).reshape(-1), dependence)
+        return curves if survived is None else curves.restart(survived.reshape(-1))
 
 
 class MondrianMethod:

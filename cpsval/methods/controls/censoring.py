@@ -10,7 +10,6 @@ from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats
 from cpsval.methods.mondrian.bins import Bins
-from cpsval.methods.mondrian.calibrator import conformal_p_value
 from cpsval.methods.mondrian_plugin import MondrianMethod
 
 _HEAVY = [("heavy_censoring",)]
@@ -58,7 +57,7 @@ class _ResidualPredictor:
 
     def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
         stratum = np.repeat(np.arange(len(X)), X.shape[1])
-        return conformal_p_value(self.table, stratum, self.method.residual(X, time), tail)
+        return self.table.p_values(stratum, self.method.residual(X, time), tail)
 
 
 class ResidualScores:

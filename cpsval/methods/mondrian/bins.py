@@ -26,12 +26,24 @@ class Bins:
     @classmethod
     def of(cls, score: Floats, n_bins: BinCount, binning: Binning) -> Self:
         rows = score.shape[-1]
-        # Bins grow in number and in size, so that curves converge. Two or more hold enough rows for a 95% bound.
-        count = max(1, round(rows ** (2 / 3) / 10)) if n_bins == "auto" else min(n_bins, rows)
+        count = _count(n_bins, rows)
         earlier = np.arange(1, count)
         last_ranks = earlier * (rows // count) + np.minimum(earlier, rows % count) - 1
         ordered = np.sort(score) if count > 1 else score
         return cls(ordered.reshape(-1, rows).take(last_ranks, axis=1), binning == "exact")
+
+    @classmethod
+    def of_other_rows(cls, score: Floats, n_bins: BinCount, calibration_rows: int) -> Self:
+        """Each bin holds some of `score`, and none is left with less than half its share by ties."""
+        count = _count(n_bins, calibration_rows)
+        values, ties = np.unique(score, return_counts=True)
+        up_to = ties.cumsum() * count / len(score)
+        thresholds, filled = [], 0.0
+        for place in np.searchsorted(up_to, np.arange(1, count)).tolist():
+            if min(up_to[place] - filled, count - up_to[place]) >= 0.5:
+                thresholds.append(values[place])
+                filled = up_to[place]
+        return cls(np.array([thresholds], dtype=np.float64), exact=False)
 
     @property
     def per_set(self) -> int:
@@ -46,6 +58,11 @@ class Bins:
             return ProductLimit.by_row(outcomes, plus_one=plus_one)
         n_strata = len(self.thresholds) * self.per_set
         return ProductLimit.by_stratum(outcomes, self.assign(score), n_strata, plus_one=plus_one)
+
+
+def _count(n_bins: BinCount, rows: int) -> int:
+    # Bins grow in number and in size, so that curves converge. Two or more hold enough rows for a 95% bound.
+    return max(1, round(rows ** (2 / 3) / 10)) if n_bins == "auto" else min(n_bins, rows)
 
 
 def check_binning(n_bins: BinCount, binning: Binning) -> None:

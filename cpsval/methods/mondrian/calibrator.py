@@ -1,11 +1,13 @@
 """Mondrian conformal predictive systems for censored data (Boström, Linusson and Vesterberg, COPA 2023)."""
 
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_time_of_each, as_vector, check_confidence, index_of, refuse_rows
+from cpsval.core.cautious_ranks import check_dependence
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, choose_knots
 from cpsval.core.defaults import CONFIDENCE
@@ -19,27 +21,25 @@ from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.mondrian.bins import BinCount, Binning, Bins, check_binning
 
 
-def conformal_p_value(
-    table: ProductLimit,
-    stratum: Ints,
-    time: Floats,
-    tail: Tail,
-    rng: np.random.Generator | None = None,
-    survived: Floats | None = None,
-) -> Floats:
-    """The p-value of each time in its stratum's +1 curve, smoothed if `rng` is given."""
-    return p_value_of_step(*table.conformal_steps(stratum, time, survived), tail, rng)
-
-
-def p_value_of_step(before: Floats, after: Floats, tail: Tail, rng: np.random.Generator | None) -> Floats:
-    """From P(T ≥ t) and P(T > t). With `rng`, both are one uniform draw from between them."""
-    if rng is not None:
-        before = after = before - rng.random(before.shape) * (before - after)
-    return before if tail == "upper" else 1.0 - after
-
-
 class MondrianCurves(StratumCurves):
     """+1 curves. They are conservative for late events only, so lower bounds come from the lower p-value."""
+
+    def __init__(self, table: ProductLimit, stratum: Ints, dependence: float = 1.0) -> None:
+        super().__init__(table, stratum)
+        self.dependence = dependence
+
+    def under(self, dependence: float) -> "MondrianCurves":
+        """The same curves, with bounds that allow for this much dependence of censoring."""
+        curves = copy(self)
+        curves.dependence = dependence
+        return curves
+
+    def take(self, rows: Ints | slice) -> "MondrianCurves":
+        return MondrianCurves(self.table, np.ascontiguousarray(self.stratum[rows]), self.dependence)
+
+    def restart(self, survived: Floats) -> Curves:
+        self.table.cautious(self.dependence, survived)  # refuses what cannot be restarted
+        return super().restart(survived)
 
     @property
     def grid(self) -> Floats:
@@ -48,14 +48,18 @@ class MondrianCurves(StratumCurves):
         return knots[choose_knots(np.ones(len(knots), bool), MAX_TIMES)[0]]
 
     def lower_bounds(self, confidences: Floats) -> Floats:
-        return self.table.lower_bounds(confidences).take(self.stratum, axis=0)
+        return self.table.lower_bounds(confidences, self.dependence).take(self.stratum, axis=0)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        return self.table.upper_bounds(confidences, self.dependence).take(self.stratum, axis=0)
 
 
 class MondrianCPS(Calibrator):
     """Puts subjects into equal-depth bins by a model's score, and fits a +1 Kaplan–Meier curve in each.
 
     P-values and bounds are valid at every sample size when rows are i.i.d., and censoring and entry are independent of
-    the event time within a bin.
+    the event time within a bin. Bounds take `dependence` for censoring that is not, and `fit` takes `last_ok` for
+    events that are found at inspections.
 
     Parameters
     ----------
@@ -67,6 +71,10 @@ class MondrianCPS(Calibrator):
     random_state : int, Generator or None, default 0
         Seeds the smoothing of p-values.
 
+    References
+    ----------
+    Boström, Linusson and Vesterberg (2023). Mondrian predictive systems for censored data. COPA 2023.
+
     Examples
     --------
     >>> time = np.arange(1.0, 100.0)
@@ -76,8 +84,9 @@ class MondrianCPS(Calibrator):
     """
 
     needs_curves, needs_split = False, True
-    takes = ("entry", "competing")
+    takes = ("entry", "competing", "last_ok")
     plugin = "methods.mondrian_plugin:RestartingMondrian"
+    _reference: Floats | None = None
 
     def __init__(self, n_bins: BinCount = "auto", binning: Binning = "exact", random_state: Any = 0) -> None:
         check_binning(n_bins, binning)
@@ -90,6 +99,7 @@ class MondrianCPS(Calibrator):
         event: ArrayLike,
         entry: ArrayLike | None = None,
         competing: ArrayLike | None = None,
+        last_ok: ArrayLike | None = None,
     ) -> Self:
         """Calibrate on rows that the scoring model has not seen.
 
@@ -105,20 +115,38 @@ class MondrianCPS(Calibrator):
         competing : array of shape (n,), optional
             True where another event ended the row. The event time T is then ∞ where another cause comes first, and
             a curve is one minus the cumulative incidence.
+        last_ok : array of shape (n,), optional
+            For events found at inspections: the last time that each subject was seen without the event, or 0. `time`
+            is then when the event was found, or a censored row's last inspection; such a row's `last_ok` is ignored.
+            Bounds and p-values hold wherever in that gap the event came, and curves put it in the middle. It cannot
+            go with `entry`, `competing` or `survived`.
 
         Returns
         -------
         self
         """
         scores = as_vector("score", score)
-        self._tabulate(scores, Outcomes.checked(time, event, entry, competing, score=score))
+        self._tabulate(scores, Outcomes.checked(time, event, entry, competing, last_ok=last_ok, score=score))
+        return self
+
+    def bin_by(self, score: ArrayLike) -> Self:
+        """Have later fits take their thresholds from these scores, which must not be the calibration rows' own.
+
+        Thresholds then need no bins of their own, so a score with few distinct values leaves no bin empty.
+        """
+        self._reference = as_vector("score", score)
+        if not len(self._reference):
+            raise InputError("score is empty. Give the scores of other rows, such as the training rows.")
         return self
 
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
         self._tabulate(predictions.score(), outcomes)
 
     def _tabulate(self, score: Floats, outcomes: Outcomes) -> None:
-        self.bins_ = Bins.of(score, self.n_bins, self.binning)
+        if self._reference is None:
+            self.bins_ = Bins.of(score, self.n_bins, self.binning)
+        else:
+            self.bins_ = Bins.of_other_rows(self._reference, self.n_bins, len(score))
         self.table_ = self.bins_.tabulate(score, outcomes)
         self._rng = np.random.default_rng(self.random_state)
 
@@ -137,6 +165,7 @@ class MondrianCPS(Calibrator):
         tail: Tail = "upper",
         smooth: bool = False,
         survived: ArrayLike | None = None,
+        dependence: float = 1.0,
     ) -> Floats:
         """How surprising it would be for each subject's event to come at `time`.
 
@@ -148,9 +177,12 @@ class MondrianCPS(Calibrator):
         tail : {"upper", "lower"}, default "upper"
             "upper" is small for a surprisingly late event, and "lower" for a surprisingly early one.
         smooth : bool, default False
-            Draw at random within the curve's step, which makes p-values exactly uniform. Not with competing events.
+            Draw at random within the curve's step, which makes p-values exactly uniform. Not with competing events,
+            inspections or dependence.
         survived : float or array of shape (n,), optional
             The age, before `time`, up to which each subject is known to have had no event of any cause.
+        dependence : float, default 1
+            As for `lower_bound`.
 
         Returns
         -------
@@ -163,22 +195,30 @@ class MondrianCPS(Calibrator):
         age = None if survived is None else as_time_of_each(survived, "survived", finite=True, score=score)
         if age is not None:
             refuse_rows("time", times, times <= age, "It must be later than survived, on the same clock.")
-        return conformal_p_value(self.table_, stratum, times, tail, self._rng if smooth else None, age)
+        rng = self._rng if smooth else None
+        return self.table_.p_values(stratum, times, tail, rng, age, check_dependence(dependence))
 
     def predict(self, score: ArrayLike, survived: ArrayLike | None = None) -> Curves:
         """Each subject's survival curve: that of its bin, started afresh at `survived` if that is given.
 
         `to_frame()` tabulates them on at most 500 event times, evenly spaced in rank, unless it is given times.
         """
+        return self._curves(score, survived, 1.0)
+
+    def _curves(self, score: ArrayLike, survived: ArrayLike | None, dependence: float) -> Curves:
         stratum = self.groups(score)
-        curves = MondrianCurves(self.table_, stratum)
+        curves = MondrianCurves(self.table_, stratum, check_dependence(dependence))
         curves.index = index_of(score)
         if survived is None:
             return curves
         return curves.given(as_time_of_each(survived, "survived", finite=True, score=score))
 
     def lower_bound(
-        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+        self,
+        score: ArrayLike,
+        confidence: float = CONFIDENCE,
+        survived: ArrayLike | None = None,
+        dependence: float = 1.0,
     ) -> Floats:
         """A time L with P(T ≥ L) ≥ confidence, among subjects who have had no event by `survived`.
 
@@ -189,29 +229,49 @@ class MondrianCPS(Calibrator):
         confidence : float, default 0.9
         survived : float or array of shape (n,), optional
             The age up to which each subject is known to have had no event of any cause.
+        dependence : float, default 1
+            The largest factor, up or down, between the hazard of a subject who has left and that of one in the same
+            bin who stayed. 1 is independent censoring, and inf assumes nothing. It needs no new fit. Above 1 it
+            cannot go with `entry`, `competing` or `survived`.
 
         Returns
         -------
         array of shape (n,)
             On the original clock. It is 0, or `survived`, where too few of the bin are at risk just after that.
+
+        Examples
+        --------
+        >>> time = np.arange(1.0, 200.0)
+        >>> cps = MondrianCPS(n_bins=1).fit(score=np.zeros(199), time=time, event=time % 4 == 0)
+        >>> [float(cps.lower_bound([0.0], dependence=factor)[0]) for factor in (1, 5, np.inf)]
+        [68.0, 48.0, 20.0]
         """
-        return self.predict(score, survived).lower_bound(confidence)
+        return self._curves(score, survived, dependence).lower_bound(confidence)
 
     def upper_bound(
-        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+        self,
+        score: ArrayLike,
+        confidence: float = CONFIDENCE,
+        survived: ArrayLike | None = None,
+        dependence: float = 1.0,
     ) -> Floats:
         """A time U with P(T ≤ U) ≥ confidence, among subjects who have had no event by `survived`.
 
         It is ∞ where the bin's curve never falls far enough, or a competing event is too likely. The parameters are
         those of `lower_bound`.
         """
-        return self.predict(score, survived).upper_bound(confidence)
+        return self._curves(score, survived, dependence).upper_bound(confidence)
 
     def interval(
-        self, score: ArrayLike, confidence: float = CONFIDENCE, survived: ArrayLike | None = None
+        self,
+        score: ArrayLike,
+        confidence: float = CONFIDENCE,
+        survived: ArrayLike | None = None,
+        dependence: float = 1.0,
     ) -> tuple[Floats, Floats]:
         """Times (L, U) with P(L ≤ T ≤ U) ≥ confidence: the two bounds, each allowed half of the misses."""
-        curves, each = self.predict(score, survived), (1.0 + check_confidence(confidence)) / 2
+        curves = self._curves(score, survived, dependence)
+        each = (1.0 + check_confidence(confidence)) / 2
         return curves.lower_bound(each), curves.upper_bound(each)
 
     def restricted_mean(self, score: ArrayLike, horizon: float, survived: ArrayLike | None = None) -> Floats:

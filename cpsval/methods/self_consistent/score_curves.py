@@ -10,12 +10,12 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.curves.parametric import ProportionalHazardsCurves
 from cpsval.core.outcomes import Outcomes
-from cpsval.core.product_limit import ProductLimit
+from cpsval.core.product_limit import ProductLimit, p_value_of_step
 from cpsval.core.protocols import Tail
 from cpsval.kernels.types import ROUNDING, Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import RecalibratedCurves
-from cpsval.methods.mondrian.calibrator import MondrianCurves, p_value_of_step
+from cpsval.methods.mondrian.calibrator import MondrianCurves
 
 _LEAST_SURVIVAL = 1e-300
 _TOP_SCORE = -np.log(_LEAST_SURVIVAL)
