@@ -99,7 +99,7 @@ def lay_out(plot: Plot, *, paper: bool = False) -> Picture:
     upright = paper and not plot.sideways
     left = max(_LEFT, 10 + _LINE * upright + max(_LETTER * _length(text) for _, text in side_ticks))
     top = _TOP // 2 if upright else _TOP
-    inset = _INSET * any(series.style == "points" for series in plot.series)
+    inset = _INSET * any(series.style != "line" for series in plot.series)
     if plot.sideways:
         bottom = top + 2 * inset + max(_ROW, 14 * len(plot.series) + 16) * (len(x_ticks) - 1)
         x = Scale(min(xs), max(xs), top + inset, bottom - inset)
@@ -180,13 +180,13 @@ def _series(series: Series, look: int, shift: int, x: Scale, y: Scale, sideways:
         return [(y(value), at) if sideways else (at, y(value)) for at, value in zip(places, values, strict=False)]
 
     line, low, high = map(points, (series.y, series.low, series.high))
-    if series.style == "points":
+    if series.style != "line":
         yield Shape("line", list(zip(low, high, strict=True)), look)
         yield Shape("marker", [[point] for point in line], look)
     elif low:
         yield Shape("band", [low + high[::-1]], look)
     # A line between only two points would suggest a trend that nothing measured.
-    if series.style == "line" or (len(line) > 2 and not sideways):
+    if series.style == "line" or (series.style == "points" and len(line) > 2 and not sideways):
         yield Shape("line", [line], look)
 
 
@@ -200,8 +200,9 @@ def _with_legend(picture: Picture, plot: Plot) -> Picture:
         if left + width > WIDTH:
             left = 20
             height += _LINE
-        shapes.append(Shape("line", [[(left, height - 15), (left + 44, height - 15)]], look))
-        if series.style == "points":
+        if series.style != "scatter":
+            shapes.append(Shape("line", [[(left, height - 15), (left + 44, height - 15)]], look))
+        if series.style != "line":
             shapes.append(Shape("marker", [[(left + 22, height - 15)]], look))
         labels.append(Label(series.label, left + 52, height - 8, "start"))
         left += width

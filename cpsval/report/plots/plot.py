@@ -26,7 +26,7 @@ class Series:
     low: Sequence[float] = ()
     high: Sequence[float] = ()
     label: str = ""  # for the legend
-    style: Literal["line", "points"] = "line"
+    style: Literal["line", "points", "scatter"] = "line"  # "points" are joined, if there are three or more
     look: int | None = None  # which colour and marker; by default, its place in the plot
 
 

@@ -63,8 +63,8 @@ def _steps(points: Sequence[Point]) -> str:
 def _legend(plot: Plot) -> str:
     keys = []
     for series, look in zip(plot.series, looks(plot), strict=True):
-        key = _path(Shape("line", [[(0, 10), (48, 10)]]))
-        if series.style == "points":
+        key = _path(Shape("line", [[(0, 10), (48, 10)]])) * (series.style != "scatter")
+        if series.style != "line":
             key += _path(Shape("marker", [[(24, 10)]], look))
         if series.label:
             keys.append(f'<span><svg class="s{look}" viewBox="0 0 48 20">{key}</svg>{escape(series.label)}</span>')
