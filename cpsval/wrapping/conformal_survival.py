@@ -17,7 +17,7 @@ from sklearn.utils.validation import validate_data
 
 from cpsval.core.arrays import index_of
 from cpsval.core.curves.base import Curves
-from cpsval.core.curves.grid import MAX_TIMES
+from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.estimator import check_fitted
@@ -54,7 +54,7 @@ class ConformalSurvival(BaseEstimator):
     estimator : object
         The model. It is copied, and never changed.
     method : str, default "auto"
-        A calibrator's name. "auto" is "self_consistent_ipot" for a model with curves, and otherwise "mondrian_cps".
+        A calibrator's name. "auto" is "self_consistent_ipot". A model's score is first turned into curves by a Cox model.
     method_options : dict, optional
         Keywords for the method's class.
     calibration_size : float, optional
@@ -142,7 +142,8 @@ class ConformalSurvival(BaseEstimator):
         outcomes = read_outcomes(rows_of(X, table), time, event, y, entry, competing)
         subjects = None if groups is None else splits.read_groups(groups, X=rows_of(X, table))
         estimators.refuse_outcome_columns(table, outcomes)
-        calibrator = self._new_calibrator(estimator)
+        calibrator = self._new_calibrator()
+        self._gives_curves = gives_curves(estimator)
         calibrator.check_takes(outcomes)
 
         self._encoder = CovariateEncoder(table)
@@ -152,13 +153,13 @@ class ConformalSurvival(BaseEstimator):
         counted = (splits.thinned if groups is None else splits.representatives)(subjects, random)
         if fitted:
             self.estimator_ = estimators.adopt(estimator, table, outcomes)
-            rows, seen, curves = np.flatnonzero(counted), outcomes, None
+            rows, seen, unseen = np.flatnonzero(counted), outcomes, dict[str, Any]()
         else:
-            rows, seen, curves = self._fit_model(table, covariates, outcomes, subjects, counted, random)
+            rows, seen, unseen = self._fit_model(table, covariates, outcomes, subjects, counted, random)
         predictions = self._predictions(take_rows(table, rows), covariates[rows])
-        if curves is not None:
-            predictions = replace(Predictions.of_curves(curves), covariates=predictions.covariates)
-        self._guarded = GuardedCalibrator(calibrator).calibrate(predictions, outcomes[rows], seen)
+        predictions = replace(predictions, **unseen)
+        self._guarded = GuardedCalibrator(calibrator, gives_curves=self._gives_curves)
+        self._guarded.calibrate(predictions, outcomes[rows], seen)
         self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
         return self
 
@@ -250,13 +251,10 @@ class ConformalSurvival(BaseEstimator):
         twin: Self = BaseEstimator.__sklearn_clone__(copy(self).set_params(estimator=None))
         return twin.set_params(estimator=estimators.copy_fitted(self.estimator))
 
-    def _new_calibrator(self, estimator: Any) -> Calibrator:
+    def _new_calibrator(self) -> Calibrator:
         check_choice("method", self.method, ("auto", *CALIBRATORS))
-        automatic = DEFAULT_METHOD if gives_curves(estimator) else "mondrian_cps"
-        self.method_ = automatic if self.method == "auto" else self.method
+        self.method_ = DEFAULT_METHOD if self.method == "auto" else self.method
         kind = calibrator_class(self.method_)
-        if kind.needs_curves and not gives_curves(estimator):
-            raise InputError(f'method {self.method!r} needs curves, but estimator gives scores. Use "mondrian_cps".')
         try:
             return kind(**(self.method_options or {}))
         except TypeError as error:
@@ -270,8 +268,8 @@ class ConformalSurvival(BaseEstimator):
         subjects: Ints,
         counted: Bools,
         random: np.random.RandomState,
-    ) -> tuple[Ints, Outcomes, Curves | None]:
-        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and any cross-fitted curves."""
+    ) -> tuple[Ints, Outcomes, dict[str, Any]]:
+        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and any cross-fitted predictions."""
         needs_split = calibrator_class(self.method_).needs_split
         share = _SPLIT if needs_split and self.calibration_size is None else self.calibration_size
         splits.check_several(subjects)
@@ -290,11 +288,13 @@ class ConformalSurvival(BaseEstimator):
 
         if share is not None:
             self.estimator_ = fit(np.flatnonzero(~part))
-            return np.flatnonzero(part & counted), outcomes[~part], None
+            return np.flatnonzero(part & counted), outcomes[~part], {}
         self.estimator_ = fit(np.arange(len(outcomes)))
-        like = predict_curves(self.estimator_, take_rows(table, slice(0, 1)))
-        rows, curves = out_of_fold(fit, table, part.astype(np.int64), counted, like)
-        return rows, outcomes, curves
+        like = predict_curves(self.estimator_, take_rows(table, slice(0, 1))) if self._gives_curves else None
+        rows, values = out_of_fold(fit, table, part.astype(np.int64), counted, like)
+        if like is None:
+            return rows, outcomes, {"score": lambda: values[:, 0]}
+        return rows, outcomes, {"curves": lambda: SurvivalCurves.trusted(like.grid, values, like.interpolation)}
 
     def _table(self, X: Any, *, reset: bool = False) -> Any:
         if not reset:
@@ -322,5 +322,5 @@ class ConformalSurvival(BaseEstimator):
         """One number per subject, without holding every subject's curve at once."""
         table = self._table(X)
         reached = read_survived(survived, rows_of(X, table))
-        parts = chunks(len(reached), MAX_TIMES if gives_curves(self.estimator_) else 1)
+        parts = chunks(len(reached), MAX_TIMES)
         return np.concatenate([reading(self._curves(take_rows(table, rows), reached[rows])) for rows in parts])

@@ -1,6 +1,7 @@
 """The one path from a model's predictions to bounds, which the wrapper, the audit and studies all take."""
 
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from cpsval.methods.self_consistent.calibrator import SelfConsistentIPOT
 from cpsval.wrapping.ranks import RankRule
 from cpsval.wrapping.shrinkage import ShrunkCurves
 from cpsval.wrapping.support import Support
+from cpsval.wrapping.working_models import CurvesOfScore
 
 DEFAULT_METHOD = "self_consistent_ipot"
 
@@ -23,7 +25,9 @@ DEFAULT_METHOD = "self_consistent_ipot"
 class GuardedCalibrator:
     """A calibrator whose bounds stop where the data do. The default method's bounds also pass the rank rule."""
 
-    def __init__(self, method: Calibrator) -> None:
+    def __init__(self, method: Calibrator, *, gives_curves: bool = True) -> None:
+        """For a model that only gives a score, `gives_curves` is False."""
+        self._makes_curves = method.needs_curves and not gives_curves
         self.method = method
         self._default = isinstance(method, SelfConsistentIPOT)
 
@@ -35,6 +39,8 @@ class GuardedCalibrator:
         support: Support | None = None,
     ) -> Self:
         """As `Calibrator.calibrate`. Several calibrators of one cohort may share a `support`."""
+        self._of_score = CurvesOfScore.fit(predictions.score(), outcomes) if self._makes_curves else None
+        predictions = self._with_curves(predictions)
         self.method.calibrate(predictions, outcomes, train)
         self.support = support or Support.fit(predictions, outcomes, by_curves=self.method.needs_curves)
         self._rows = len(outcomes)
@@ -42,7 +48,14 @@ class GuardedCalibrator:
         return self
 
     def recalibrate(self, predictions: Predictions) -> "GuardedCurves":
+        predictions = self._with_curves(predictions)
         return GuardedCurves(self._curves(predictions), self.support, predictions, self._ranks)
+
+    def _with_curves(self, predictions: Predictions) -> Predictions:
+        if self._of_score is None:
+            return predictions
+        curves = self._of_score(predictions.score())
+        return replace(predictions, curves=lambda: curves)
 
     def _curves(self, predictions: Predictions) -> Curves:
         curves = self.method.recalibrate(predictions)
