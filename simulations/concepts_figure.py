@@ -6,8 +6,8 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from cpsval.report.plots.figures import PAPER_STYLE, figure_files
 from cpsval.report.plots.plot import COLOURS
+from simulations.figures import PAPER_STYLE, figure_files
 
 _LIVES, _WATCHED = [2.1, 6.5, 3.4, 8.2, 1.2, 7.1, 4.6, 5.8], [5, 4, 6, 2.5, 3, 6, 6, 1.6]
 

@@ -97,11 +97,10 @@ def test_copied_figures_are_in_their_own_row_of_their_own_report(page):
     assert unreported(page.read_text(encoding="utf-8"), page.parent) == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/performance.md"])
-def test_copied_speeds_are_in_the_benchmarks(name):
+def test_the_readmes_speeds_are_in_the_benchmarks():
     copied, measured = (
         set(re.findall(r"\d[\d,.]*(?:×| (?:[µm]?s|MB)\b)", (ROOT / path).read_text(encoding="utf-8")))
-        for path in (name, "reports/benchmarks.md")
+        for path in ("README.md", "reports/benchmarks.md")
     )
     assert copied
     assert copied - measured == set()

@@ -63,6 +63,17 @@ jobs:
           cache: pip
       - run: pip install tox && tox -e ${{ matrix.library }}
 
+  tex:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends texlive-xetex texlive-latex-extra texlive-lang-chinese
+      - run: pip install tox && tox -e tex
+
   compare:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest

@@ -27,6 +27,7 @@ HTML.filters |= {
     "markdown_code": markdown_code,
     "measured": numbers.measured,
     "rough": numbers.rough,
+    "share": numbers.share,
 }
 MARKDOWN = HTML.overlay(
     autoescape=False, finalize=lambda value: value if isinstance(value, Markup) else markdown_text(str(value))

@@ -17,12 +17,24 @@ def brief(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:z,.10g}".replace("-", "−")
 
 
-def measured(value: Measured, *, signed: bool = False) -> str:
+def decimals_for(error: float) -> int:
+    return min(max(-floor(log10(error)), 0), _MOST_DECIMALS)
+
+
+def measured(value: Measured, *, signed: bool = False, decimals: int | None = None) -> str:
     """A mean ± its standard error, to the error's first digit. The error is never shown as 0 unless it is."""
-    if not value.error:
+    if not value.error and decimals is None:
         return fixed(value.mean, 3, signed=signed and value.mean != 0).rstrip("0").rstrip(".")
-    decimals = min(max(-floor(log10(value.error)), 0), _MOST_DECIMALS)
-    return f"{fixed(value.mean, decimals, signed=signed)} ± {fixed(max(value.error, 10**-decimals), decimals)}"
+    decimals = decimals_for(value.error) if decimals is None else decimals
+    error = value.error and max(value.error, 10**-decimals)
+    return f"{fixed(value.mean, decimals, signed=signed)} ± {fixed(error, decimals)}"
+
+
+def share(value: Measured) -> str:
+    """A mean ± its standard error, in per cent."""
+    if value.mean > 1 or value.error >= 0.005:
+        return f"{fixed(100 * value.mean, 0)}% ± {fixed(max(100 * value.error, 1), 0)}"
+    return f"{fixed(100 * value.mean, 1)}% ± {fixed(max(100 * value.error, 0.1), 1)}"
 
 
 def rough(value: float) -> str:

@@ -64,6 +64,7 @@ class Check(Record):
     why: str = ""  # the reason for the expectation
     note: str = ""  # which output is missing, or how many more replicates would decide
     band: Band | None = None
+    example: dict[str, list[float]] = {}  # a few of the first replicate's numbers, for a picture
     counterexample: Incident | None = None
     failure: Incident | None = None
     cause: str = ""  # a likely cause of a violation, where the rates point to one
@@ -128,6 +129,7 @@ class ClaimInfo(Record):
 
 class MethodInfo(Record):
     name: str
+    title: str = ""  # what a report shows in place of the name
     description: str
     control: bool = False  # a negative control: wrong on purpose
     needs: list[str] = []  # labels such as "needs everyone's censoring time"
@@ -139,6 +141,7 @@ class MethodInfo(Record):
 
 class ScenarioInfo(Record):
     name: str
+    title: str = ""  # scenarios with one are the rows of the report's opening grid
     description: str
     facts: list[str]  # keys of `cpsval.core.assumptions.FACTS`
     declared_facts: list[str] = []  # those of them that a user's own part declares, and that nothing has checked

@@ -1,46 +1,74 @@
 import pytest
 
-from cpsval.report.study.page import study_context
+from cpsval.report.study.overview import COVERS, ELSEWHERE, MEASURED, PROMISED, SHORT, UNDECIDED
+from cpsval.report.study.page import render_html, render_markdown, study_context
 from cpsval.study.rates import worst_rate
 from cpsval.study.records import MethodInfo, Search, WorstCase
-from tests.report.examples import raising, rate, results, sharpness
-
-FACTS = {"easy": ["no_censoring"], "by x": ["ignorable_censoring"], "by t": [], "late": ["no_censoring", "late_entry"]}
-
-
-def context(example):
-    for scenario in example.scenarios:
-        scenario.facts = FACTS[scenario.name]
-    return study_context(example)
+from tests.report.examples import raising, rate, results, sample, sharpness
 
 
 def sentences(example):
-    return ["".join(statement.parts) for statement in context(example)["headline"]]
+    return ["".join(statement.parts) for statement in study_context(example)["headline"]]
 
 
-def test_the_picture_tells_broken_promises_from_failures_that_nobody_promised():
+def covers(method, scenario, **fields):
+    return rate(method, scenario, "lower_bound_coverage", **fields)
+
+
+def test_a_cell_of_the_grid_is_coloured_by_its_verdict_and_never_green_where_it_falls_short():
+    coverages = {"a": [0.9, 0.95, 0.9], "b": [0.9, 0.78, 0.9], "c": [0.9, 0.91, 0.92], "seldom": [0.9]}
     example = results(
-        rate("a"),
-        rate("a", claim="calibration", gap=0.1, expected=None),
-        rate("a", "by x", expected=None),
-        rate("a", "by t", gap=0.1, expected="violated"),
-        rate("b", gap=0.1),
-        rate("b", "by x", verdict="inconclusive"),
-        rate("b", "late"),
-        sharpness=[sharpness("a", coverage=0.898), sharpness("b", "late", coverage=0.78)],
+        covers("a", "x"),
+        covers("a", "y", expected=None),
+        covers("a", "z", gap=0.1, expected=None),
+        covers("b", "x", verdict="inconclusive"),
+        covers("b", "y"),
+        *(covers("c", scenario) for scenario in "xyz"),
+        sharpness=[
+            sharpness(method, scenario, coverage=coverage, bound_ratio=coverage)
+            for method, own in coverages.items()
+            for scenario, coverage in zip("xyz", own, strict=False)
+        ],
     )
-    overview = context(example)["overview"]
-    assert [method.name for method in overview.methods] == ["b", "a"]
-    assert [(cell.state[1], cell.detail) for method in "ab" for cell in overview.cells[method].values()] == [
-        ("✓ Keeps its promises", "covers 89.8%, fails 1 unpromised"),
-        ("Promises nothing", ""),
-        ("△ Fails", "fails 1 unpromised"),
-        ("✗ Breaks a promise", ""),
-        ("? Undecided", ""),
-        ("△ Falls short", "covers 78.0%"),
-    ]
-    assert sentences(example)[0] == "Of 2 methods, 1 cannot be trusted: b."
-    assert "of b covers as little as 78.0% ± 0.2 where it aims at 90%" in sentences(example)[2]
+    grid = study_context(example)["overview"]
+    assert {method.name: [cell.state for cell in grid.column(method)] for method in grid.methods} == {
+        "a": [PROMISED, COVERS, ELSEWHERE],
+        "b": [UNDECIDED, SHORT, MEASURED],
+        "c": [PROMISED] * 3,
+    }
+    assert grid.length(grid.methods[2]) == 0.91
+    assert sentences(example)[-1].endswith("falls short for b in 1. It covers in all of them for c.")
+
+
+def test_titles_choose_the_grids_rows_and_name_its_columns():
+    example = results(covers("a", "x"), sharpness=[sharpness("a", scenario, coverage=0.9) for scenario in "xy"])
+    example.scenarios[0].title, example.methods[0].title = "No censoring", "Method A"
+    assert "| Censoring | Method A |\n|---|---|\n| No censoring | 90.0% ± 0.2 ✓ |\n\n" in render_markdown(example)
+
+
+def test_the_four_pictures_count_their_checks():
+    line = [1.0, 0.5]
+    example = results(
+        sample(claim="product_dominance", example={"ordinary": line, "censored": line}),
+        sample(example={"time": line, "subject 1": line}),
+        sample(scenario="hard", counterexample="It rises."),
+        sample(claim="km_agreement", example={"time": line, "ours": line, "lifelines": line}),
+        rate("other", claim="subgroup_calibration", gap=0.2),
+        rate(claim="subgroup_calibration", gap=0.01),
+    )
+    bound, monotone, subgroups, lifelines = (picture.sentence for picture in study_context(example)["pictures"])
+    assert "no point lies below the dashed line, in 1 check." in bound
+    assert "rises with time, in only 1 of 2 checks." in monotone
+    assert "0.01 for good and 0.20 for other" in subgroups
+    assert lifelines.startswith("The two curves agree")
+    assert render_html(example).count("<figure><h3>") == 4
+
+
+def test_a_plug_ins_pictures_are_its_coverage_and_its_worst_case():
+    example = results(covers("good", "x"), covers("good", "y", gap=0.1), covers("good", "z", gap=0.3, expected=None))
+    coverage, worst = study_context(example)["pictures"]
+    assert coverage.plot.series[0].y == [90, 40, pytest.approx(10)]
+    assert coverage.anchor == worst.anchor == "check-2"
 
 
 def test_a_plug_in_leads_with_its_verdict_its_worst_case_and_its_sharpness():

@@ -7,7 +7,7 @@ import pytest
 from cpsval.report.plots.layout import round_ticks
 from cpsval.report.plots.plot import Axis, Plot, Series
 from cpsval.report.plots.svg import draw
-from cpsval.report.study import evidence
+from cpsval.report.study import pictures
 from cpsval.report.study.grids import grid_of, symbol
 from cpsval.report.study.index import Index
 from cpsval.report.study.page import render_html
@@ -50,9 +50,9 @@ def test_the_evidence_of_a_check():
 
 
 def test_past_the_limit_on_plots_the_notable_checks_keep_theirs(monkeypatch):
-    monkeypatch.setattr(evidence, "MOST_PLOTS", 2)
+    monkeypatch.setattr(pictures, "MOST_PLOTS", 2)
     index = Index(results(rate(), rate(claim="calibration", gap=0.1, expected=None), rate(claim="other", gap=0.01)))
-    limits = {anchor: one.limits for anchor, one in evidence.band_plots(index).items()}
+    limits = {anchor: one.limits for anchor, one in pictures.band_plots(index).items()}
     assert limits == {"check-3": [0.005], "check-2": [0.005, -0.005]}
 
 
@@ -75,7 +75,7 @@ def test_a_sweep_over_sizes_has_a_log_scale_and_plots_no_more_lines_than_can_be_
         results(*checks, sharpness=[sharpness("m2", "n@10", bound_ratio=0.5)], sweeps=[sweep])
     )
     assert (len(first.series), len(second.series)) == (6, 1)
-    assert first.x.ticks == [(1, "10"), (3, "1,000")]
+    assert first.x.ticks == [(10, "10"), (1000, "1,000")]
     assert sharp.series[0].look == first.series[2].look
 
 

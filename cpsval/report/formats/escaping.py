@@ -1,6 +1,7 @@
 """Users' text stays text in every format."""
 
 import re
+from unicodedata import normalize
 
 from markupsafe import Markup
 
@@ -10,6 +11,20 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _LIST_MARKER = re.compile(r"^( ?)(\d+(?=[.)] )|(?=[-+=]))")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# As mathematics, Greek needs no package and no font of its own. TeX has no command where a Latin letter looks the same.
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon "
+    "phi chi psi omega A B Gamma Delta E Z H Theta I K Lambda M N Xi O Pi P Sigma T Upsilon Phi X Psi Omega"
+)
+_GREEK = {
+    letter: f"\\{name}" if name[1:] else rf"\mathrm{{{name}}}"
+    for letter, name in zip("αβγδεζηθικλμνξοπρςστυφχψωΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ", _GREEK_NAMES.split(), strict=True)
+}
+_GREEK |= {
+    accented: rf"\{accent}{{{_GREEK[normalize('NFD', accented)[0]]}}}"
+    for accent, letters in (("acute", "άέήίόύώΆΈΉΊΌΎΏ"), ("ddot", "ϊϋΪΫΐΰ"))
+    for accented in letters
+}
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     # After a row's end, a bracket or a star would be read as its option.
@@ -17,7 +32,8 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {"±": r"$\pm$", "−": "$-$", "†": r"$\dagger$", "∞": r"$\infty$", "≤": r"$\le$", "≥": r"$\ge$"}
-    | {"×": r"$\times$", "α": r"$\alpha$", "δ": r"$\delta$"}
+    | {"×": r"$\times$", "÷": r"$\div$"}
+    | {letter: f"${symbol}$" for letter, symbol in _GREEK.items()}
 )
 
 
@@ -40,7 +56,7 @@ def markdown_code(text: str) -> Markup:
 
 def latex_text(text: str) -> str:
     """`text` on one line, such that LaTeX prints it and runs none of it."""
-    return _one_line(text).translate(_LATEX)
+    return normalize("NFC", _one_line(text)).translate(_LATEX)
 
 
 def _one_line(text: str) -> str:

@@ -3,34 +3,28 @@
 from collections.abc import Iterator
 
 from cpsval.report.formats.escaping import printable
-from cpsval.report.study.findings.statement import Statement, claim_title, how_badly, name
+from cpsval.report.study.findings.statement import Statement, claim_title, how_badly, listed, method_name, name
 from cpsval.report.study.index import Index, notability
-from cpsval.report.study.overview import BY_COVARIATES, DEPENDENT, KINDS, Cell, Kind, Overview
+from cpsval.report.study.overview import COVERS, PROMISED, SHORT, Overview
 from cpsval.study.explain import certificate_lines, search_lines
-from cpsval.study.numbers import counted, fixed
-from cpsval.study.records import Check, Measured, MethodInfo
-
-_MOST_SENTENCES = 4
+from cpsval.study.numbers import counted, share
+from cpsval.study.records import Check, MethodInfo
 
 
 def headline(index: Index, overview: Overview) -> list[Statement]:
-    results = index.results
-    promised = {check.method for check in results.checks if check.expected == "holds"}
-    promised |= {search.method for search in results.searches}
-    judged = [method for method in index.candidates if method.name in promised or method.contract or method.vacuous]
-    if len(judged) == 1:
-        return list(_of_one(judged[0], index, overview))[: _MOST_SENTENCES + 1]
-    return [*_of_many(judged, index), *_limits(overview, overview.methods, index)][:_MOST_SENTENCES]
+    verdict = _of_one(index.judged[0], index) if len(index.judged) == 1 else _of_many(index.judged, index)
+    return [*verdict, *_safe_methods(overview, index)]
 
 
-def _of_one(method: MethodInfo, index: Index, overview: Overview) -> Iterator[Statement]:
+def _of_one(method: MethodInfo, index: Index) -> Iterator[Statement]:
     results, checks = index.results, index.by_method[method.name]
     own = results.model_copy(
         update={"methods": [method], "searches": [one for one in results.searches if one.method == method.name]}
     )
     promised = [check for check in checks if check.expected == "holds"]
     held, broken = sum(check.outcome == "met" for check in promised), _broken(checks)
-    title, found = name(method.name), next((one.worst_case for one in own.searches if one.worst_case), None)
+    title = method_name(method.name, index)
+    found = next((one.worst_case for one in own.searches if one.worst_case), None)
     if method.contract:
         yield Statement(f"{title} could not be judged: {printable(method.contract[0])}", label="Verdict")
     elif broken:
@@ -54,8 +48,6 @@ def _of_one(method: MethodInfo, index: Index, overview: Overview) -> Iterator[St
     if own.searches and not found:
         yield Statement(printable(" ".join(search_lines(own))), label="Worst case")
     yield from _sharpness(method, index)
-    if not broken and method.name in overview.cells:
-        yield from list(_limits(overview, [method], index))[:1]
 
 
 def _of_many(judged: list[MethodInfo], index: Index) -> Iterator[Statement]:
@@ -70,9 +62,13 @@ def _of_many(judged: list[MethodInfo], index: Index) -> Iterator[Statement]:
     controls = controls if index.controls else ""
     if failing:
         text = f"Of {counted(len(judged), 'method')}, {len(failing):,} cannot be trusted: "
-        yield Statement(f"{text}{', '.join(name(method.name) for method in failing[:5])}{', …' * (len(failing) > 5)}.")
+        yield Statement(
+            f"{text}{', '.join(method_name(method.name, index) for method in failing[:5])}{', …' * (len(failing) > 5)}."
+        )
         if worst := _broken(checks):
-            where = f"{claim_title(worst, index)} fails for {name(worst.method)} in {name(worst.scenario)}."
+            where = (
+                f"{claim_title(worst, index)} fails for {method_name(worst.method, index)} in {name(worst.scenario)}."
+            )
             yield Statement(f"{where} {_what_happened(worst)}", index.anchor(worst))
     elif promised and held == len(promised):
         text = f"Where their assumptions are met, all {len(judged):,} methods keep their promises, in {held:,} checks."
@@ -85,30 +81,21 @@ def _of_many(judged: list[MethodInfo], index: Index) -> Iterator[Statement]:
         yield Statement("No method promises anything in these scenarios, so this study only describes.")
 
 
-def _limits(overview: Overview, methods: list[MethodInfo], index: Index) -> Iterator[Statement]:
-    """Where nothing was promised: the worst failure under each kind of censoring, the mildest kinds together."""
-    mild = tuple(kind for kind in KINDS if kind not in (BY_COVARIATES, DEPENDENT))
-    for kinds in ((DEPENDENT,), (BY_COVARIATES,), mild):
-        cells = [
-            (kind, own[kind]) for own in (overview.cells[m.name] for m in methods) for kind in kinds if kind in own
-        ]
-        if failure := _worst_failure(cells, index):
-            yield failure
+def _safe_methods(overview: Overview, index: Index) -> Iterator[Statement]:
+    """The grid's answer in words."""
+    short = {own.name: sum(cell.state == SHORT for cell in overview.column(own)) for own in overview.methods}
+    if not any(short.values()):
+        return
+    rows = len(overview.scenarios)
+    counts = [f"{method_name(own, index)} in {count}" for own, count in short.items() if count]
+    text = f"Of the {rows} settings below, the 90% lower bound falls short for {listed(counts)}."
+    if never := [method_name(own.name, index) for own in overview.methods if _always_covers(own, overview)]:
+        text += f" It covers in all of them for {listed(never)}."
+    yield Statement(text)
 
 
-def _worst_failure(cells: list[tuple[Kind, Cell]], index: Index) -> Statement | None:
-    """A bound that falls short is the easiest failure to picture, so it goes first."""
-    short = [(kind, cell.lowest) for kind, cell in cells if cell.falls_short and cell.lowest]
-    if short:
-        kind, row = min(short, key=lambda pair: pair[1].measures["coverage"].mean)
-        text = f"the lower bound of {name(row.method)} covers as little as {_share(row.measures['coverage'])}"
-        return Statement(f"{kind.phrase}, {text} where it aims at 90%.", index.anchor(index.scenarios[row.scenario]))
-    violated = [(kind, check) for kind, cell in cells for check in cell.violated if check.expected != "holds"]
-    if not violated:
-        return None
-    kind, check = max(violated, key=lambda pair: pair[1].estimate or 0.0)
-    text = f"{kind.phrase}, {claim_title(check, index)} can fail for {name(check.method)}. {how_badly(check)}"
-    return Statement(text, index.anchor(check))
+def _always_covers(method: MethodInfo, overview: Overview) -> bool:
+    return sum(cell.state in (PROMISED, COVERS) for cell in overview.column(method)) == len(overview.scenarios)
 
 
 def _sharpness(method: MethodInfo, index: Index) -> Iterator[Statement]:
@@ -118,15 +105,9 @@ def _sharpness(method: MethodInfo, index: Index) -> Iterator[Statement]:
         ("trivial_upper_bounds", "{} of its 90% upper bounds are infinite"),
     ):
         if values := sorted((row.measures[key] for row in rows if key in row.measures), key=lambda value: value.mean):
-            span = " to ".join(dict.fromkeys(_share(value) for value in (values[0], values[-1])))
+            span = " to ".join(dict.fromkeys(share(value) for value in (values[0], values[-1])))
             yield Statement(f"{words.format(span)}{', by scenario' * (len(values) > 1)}.", "sharpness", "Sharpness")
             return
-
-
-def _share(value: Measured) -> str:
-    if value.mean > 1 or value.error >= 0.005:
-        return f"{fixed(100 * value.mean, 0)}% ± {fixed(max(100 * value.error, 1), 0)}"
-    return f"{fixed(100 * value.mean, 1)}% ± {fixed(max(100 * value.error, 0.1), 1)}"
 
 
 def _broken(checks: list[Check]) -> Check | None:

@@ -2,13 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from cpsval.study.numbers import brief
 from cpsval.study.records import Check, MethodInfo, ScenarioInfo, Sweep
 from cpsval.study.results import Results
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+_PARAMETERS = {
+    "n_calibration": "calibration rows",
+    "n_train": "training rows",
+    "n_test": "test rows",
+    "n_bins": "bins",
+    "n_levels": "levels",
+    "rate": "censored share",
+    "censoring.tau": "Kendall's τ",
+    "entry_tau": "Kendall's τ of entry",
+}
+
+
+def parameter_label(parameter: str) -> str:
+    return _PARAMETERS.get(parameter) or parameter.replace("_", " ").replace(".", " ")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> defaultdict[Key, list[Item]]:
@@ -49,6 +64,9 @@ class Index:
         self.scenarios = {scenario.name: scenario for scenario in results.scenarios}
         self.controls = [method for method in results.methods if method.control]
         self.candidates = [method for method in results.methods if not method.control]
+        promised = {check.method for check in results.checks if check.expected == "holds"}
+        promised |= {search.method for search in results.searches}
+        self.judged = [own for own in self.candidates if own.name in promised or own.contract or own.vacuous]
         self.by_method = grouped(results.checks, lambda check: check.method)
         self.by_scenario = grouped(results.checks, lambda check: check.scenario)
         self.sharpness_by_method = grouped(results.sharpness, lambda row: row.method)
@@ -70,6 +88,20 @@ class Index:
     def anchor(self, record: Check | MethodInfo | ScenarioInfo | Sweep) -> str:
         """A position, never a user's name: "check-7" is the seventh row of `checks.csv`."""
         return self._anchors[id(record)]
+
+    def method_label(self, name: str) -> str:
+        """What a reader sees. Commands take the name."""
+        return self._label(self.methods[name], "method")
+
+    def scenario_label(self, name: str) -> str:
+        return self._label(self.scenarios[name], "scenario")
+
+    def _label(self, record: MethodInfo | ScenarioInfo, kind: Literal["method", "scenario"]) -> str:
+        sweep = self.sweep_of.get((kind, record.name))
+        if sweep is None:
+            return record.title or record.name
+        value = brief(sweep.values[sweep.members.index(record.name)])
+        return f"{record.title or sweep.name} ({parameter_label(sweep.parameter)}: {value})"
 
     def by_method_in(self, scenario: ScenarioInfo) -> dict[str, list[Check]]:
         return grouped(self.by_scenario[scenario.name], lambda check: check.method)

@@ -1,111 +1,84 @@
-"""The report's first picture: each method against the kinds of censoring."""
+"""The report's opening grid: the coverage of each method's 90% lower bound under each kind of censoring."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from statistics import median
+from typing import NamedTuple
 
 from cpsval.report.study.comparison import falls_short
-from cpsval.report.study.index import Index, grouped, is_unexpected, notability
-from cpsval.study.numbers import fixed
-from cpsval.study.records import BROKEN_COVERAGE, Check, Measured, MethodInfo, ScenarioInfo, Sharpness
+from cpsval.report.study.index import Index
+from cpsval.study.records import Check, Measured, MethodInfo, ScenarioInfo
+
+_MOST_ROWS = 20
 
 
-class Kind(NamedTuple):
-    heading: str
-    phrase: str  # starts a sentence
+class State(NamedTuple):
+    tone: str
+    sign: str  # says the same without colour
+    meaning: str
 
 
-NONE = Kind("No censoring", "Without censoring")
-INDEPENDENT = Kind("Independent censoring", "Under independent censoring")
-BY_COVARIATES = Kind("Depends on covariates", "Where censoring depends on the covariates")
-DEPENDENT = Kind("May depend on the event time", "Where censoring or entry may depend on the event time")
-COMPLICATED = Kind("Late entry, competing events", "With late entry or competing events")
-KINDS = (NONE, INDEPENDENT, BY_COVARIATES, COMPLICATED, DEPENDENT)
-
-
-def kind_of(scenario: ScenarioInfo) -> Kind:
-    facts = set(scenario.facts)
-    ignorable = facts & {"no_censoring", "independent_censoring", "ignorable_censoring"}
-    if not ignorable or ("late_entry" in facts and "independent_entry" not in facts):
-        return DEPENDENT
-    if facts & {"late_entry", "competing_events"}:
-        return COMPLICATED
-    return NONE if "no_censoring" in facts else INDEPENDENT if "independent_censoring" in facts else BY_COVARIATES
+PROMISED = State("good promised", "✓", "promised, and shown to hold")
+COVERS = State("good", "", "covers here, with no promise")
+ELSEWHERE = State("warn", "△", "falls short at another level than 90%")
+SHORT = State("bad", "✗", "falls short")
+UNDECIDED = State("plain", "?", "not decided")
+MEASURED = State("plain", "", "measured, not judged")
+STATES = (PROMISED, COVERS, ELSEWHERE, SHORT, UNDECIDED, MEASURED)
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One method's checks and sharpness in the scenarios of one kind."""
-
-    checks: Sequence[Check]
-    rows: Sequence[Sharpness]
+    coverage: Measured
+    check: Check | None  # of the same bound, at every level
 
     @property
-    def violated(self) -> list[Check]:
-        return [check for check in self.checks if check.verdict == "violated" and not check.failures]
-
-    @property
-    def lowest(self) -> Sharpness | None:
-        """Where the 90% lower bound covers least."""
-        measured = (row for row in self.rows if "coverage" in row.measures)
-        return min(measured, key=lambda row: row.measures["coverage"].mean, default=None)
-
-    @property
-    def coverage(self) -> Measured | None:
-        return self.lowest.measures["coverage"] if self.lowest else None
-
-    @property
-    def falls_short(self) -> bool:
-        coverage = self.coverage
-        return coverage is not None and coverage.mean < BROKEN_COVERAGE and falls_short("coverage", coverage)
-
-    @property
-    def state(self) -> tuple[Literal["good", "warn", "bad", "plain"], str]:
-        """A tone, and a few words that say the same without colour."""
-        if any(check.outcome == "failed" and check.expected != "violated" for check in self.checks):
-            return "bad", "✗ Breaks a promise"
-        if self.falls_short:
-            return "warn", "△ Falls short"
-        if any(map(is_unexpected, self.checks)):
-            return "plain", "? Undecided"
-        if any(check.expected == "holds" for check in self.checks):
-            return "good", "✓ Keeps its promises"
-        if self.violated:
-            return "warn", "△ Fails"
-        return "plain", "Promises nothing"
-
-    @property
-    def detail(self) -> str:
-        unpromised = sum(check.expected != "holds" for check in self.violated)
-        parts = [f"covers {fixed(100 * self.coverage.mean, 1)}%"] if self.coverage else []
-        return ", ".join([*parts, f"fails {unpromised:,} unpromised"] if unpromised else parts)
-
-    @property
-    def gravest(self) -> Check | None:
-        return max(self.checks, key=notability, default=None)
+    def state(self) -> State:
+        if falls_short("coverage", self.coverage):
+            return SHORT
+        if self.check is None:
+            return MEASURED
+        if self.check.verdict == "holds":
+            return PROMISED if self.check.expected == "holds" else COVERS
+        return ELSEWHERE if self.check.verdict == "violated" else UNDECIDED
 
 
 class Overview:
-    """A claim about every sample does not depend on censoring, so it shows here only where it breaks a promise."""
+    """Its rows are the scenarios that have a title or, if none has, all. Its columns were run in most of them."""
 
     def __init__(self, index: Index) -> None:
-        kind = {name: kind_of(scenario) for name, scenario in index.scenarios.items()}
-        self.cells: dict[str, dict[Kind, Cell]] = {}
-        for method in index.candidates:
-            shown = (
-                check
-                for check in index.by_method[method.name]
-                if check.outcome == "failed" or (check.kind != "every_sample" and check.verdict != "not_applicable")
-            )
-            if checks := grouped(shown, lambda check: kind[check.scenario]):
-                rows = grouped(index.sharpness_by_method[method.name], lambda row: kind[row.scenario])
-                self.cells[method.name] = {
-                    own: Cell(checks[own], rows[own]) for own in KINDS if checks[own] or rows[own]
-                }
-        self.kinds = [own for own in KINDS if any(own in cells for cells in self.cells.values())]
-        self.methods: list[MethodInfo] = sorted(map(index.methods.__getitem__, self.cells), key=self._rank)
+        checks = {(c.method, c.scenario): c for c in index.results.checks if c.claim == "lower_bound_coverage"}
+        self._rows = {(row.method, row.scenario): row.measures for row in index.results.sharpness}
+        self._cells = {
+            place: Cell(measures["coverage"], checks.get(place))
+            for place, measures in self._rows.items()
+            if "coverage" in measures and not index.methods[place[0]].control
+        }
+        measured = {scenario for _, scenario in self._cells}
+        scenarios = [scenario for scenario in index.results.scenarios if scenario.name in measured]
+        scenarios = [scenario for scenario in scenarios if scenario.title] or scenarios
+        self.methods = [
+            method
+            for method in index.candidates
+            if 2 * sum((method.name, scenario.name) in self._cells for scenario in scenarios) > len(scenarios)
+        ]
+        lowest = {own.name for own in sorted(scenarios, key=self._lowest)[:_MOST_ROWS]}
+        self.scenarios = [scenario for scenario in scenarios if scenario.name in lowest]
+        self.left_out = len(scenarios) - len(self.scenarios)
+        cells = [cell for method in self.methods for cell in self.column(method)]
+        self.states = [state for state in STATES if any(cell.state == state for cell in cells)]
+        self.largest_error = max((cell.coverage.error for cell in cells), default=0.0)
 
-    def _rank(self, method: MethodInfo) -> tuple[bool, int]:
-        """Broken promises first, and then the methods that were tried most widely."""
-        cells = self.cells[method.name].values()
-        return all(cell.state[0] != "bad" for cell in cells), -sum(bool(cell.checks) for cell in cells)
+    def cell(self, method: MethodInfo, scenario: ScenarioInfo) -> Cell | None:
+        return self._cells.get((method.name, scenario.name))
+
+    def column(self, method: MethodInfo) -> list[Cell]:
+        return [cell for scenario in self.scenarios if (cell := self.cell(method, scenario))]
+
+    def length(self, method: MethodInfo) -> float | None:
+        """Of its bound against the oracle's, in its median row. Coverage alone would flatter a bound of 0."""
+        rows = (self._rows.get((method.name, scenario.name), {}) for scenario in self.scenarios)
+        ratios = [row["bound_ratio"].mean for row in rows if "bound_ratio" in row]
+        return median(ratios) if ratios else None
+
+    def _lowest(self, scenario: ScenarioInfo) -> float:
+        return min((cell.coverage.mean for own in self.methods if (cell := self.cell(own, scenario))), default=1.0)

@@ -5,20 +5,18 @@ from typing import Any
 from cpsval.core.assumptions import FACTS
 from cpsval.report.environment import render
 from cpsval.report.study.comparison import Comparison, falls_short
-from cpsval.report.study.evidence import MOST_PLOTS, band_plots
 from cpsval.report.study.findings import findings
 from cpsval.report.study.findings.bounds import breaking_point
 from cpsval.report.study.grids import grid_of, symbol
 from cpsval.report.study.headline import headline
 from cpsval.report.study.index import Index, is_enumerated, is_fine
 from cpsval.report.study.overview import Overview
+from cpsval.report.study.pictures import MOST_PLOTS, band_plots, opening_pictures
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.explain import replay_command
 from cpsval.study.rates import worst_rate
 from cpsval.study.records import MEASURES, Sharpness
 from cpsval.study.results import Results
-
-_METHODS_AT_FIRST = 6  # more would push the picture off the first screen
 
 
 def render_html(results: Results) -> str:
@@ -40,6 +38,8 @@ def study_context(results: Results) -> dict[str, Any]:
         "conclusion": _conclusion(index),
         "headline": headline(index, overview),
         "overview": overview,
+        "lengths": {own.name: length for own in overview.methods if (length := overview.length(own)) is not None},
+        "pictures": opening_pictures(index),
         "comparison": Comparison(index),
         "findings": findings(index, sweeps),
         "grids": [
@@ -57,7 +57,6 @@ def study_context(results: Results) -> dict[str, Any]:
         "symbol": symbol,
         "FACTS": FACTS,
         "MEASURES": MEASURES,
-        "METHODS_AT_FIRST": _METHODS_AT_FIRST,
         "MOST_PLOTS": MOST_PLOTS,
     }
 

@@ -1,11 +1,10 @@
 """A sweep as plots and one table."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import log10
 
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.report.plots.plot import MOST_SERIES, Axis, Plot, Series
-from cpsval.report.study.index import Index, grouped
+from cpsval.report.study.index import Index, grouped, parameter_label
 from cpsval.study.numbers import brief
 from cpsval.study.records import BROKEN_COVERAGE, BreakingPoint, Check, Sweep
 
@@ -38,7 +37,8 @@ class SweepView:
         self.breaking_points = [point for point in sweep.breaking_points if point.method in self._lines]
         self._numbers = [value for value in sweep.values if not isinstance(value, str)]
         self._is_numeric = len(self._numbers) == len(sweep.values)
-        self._is_log = self._is_numeric and 0 < _LOG_SPAN * min(self._numbers) <= max(self._numbers)
+        span = 1 if sweep.parameter.startswith("n_") else _LOG_SPAN  # errors fall with a power of a count
+        self._is_log = self._is_numeric and 0 < span * min(self._numbers) <= max(self._numbers)
 
     def cells(self, row: Sequence[Check]) -> list[Check | None]:
         by_member = {getattr(check, self.sweep.over): check for check in row}
@@ -51,7 +51,9 @@ class SweepView:
             points = [point for point in self.breaking_points if point.bound == bound]
             for series in self._series(self._measure(_COVERAGE[bound])):
                 shown = {one.label for one in series}
-                marks = [mark for point in points if point.method in shown for mark in self._crossing(point)]
+                marks = [
+                    mark for point in points if self.label(point.method) in shown for mark in self._crossing(point)
+                ]
                 title = f"Coverage of the 90% {bound} bound"
                 plot = Plot(title, self._axis(), Axis("coverage"), series, CONFIDENCE, [BROKEN_COVERAGE], marks)
                 yield plot, "Bars are ± 2 standard errors. Dashed: 89%." + " A ring is a breaking point." * bool(marks)
@@ -88,20 +90,22 @@ class SweepView:
         for look, line in enumerate(self._lines):
             if points := sorted((position[member], *point) for member, point in lines.get(line, {}).items()):
                 x, y, low, high = zip(*points, strict=True)
-                series.append(Series(x, y, low, high, line, "points", look))
+                series.append(Series(x, y, low, high, self.label(line), "points", look))
         yield from grouped(series, lambda one: (one.look or 0) // MOST_SERIES).values()
 
+    def label(self, line: str) -> str:
+        return self._index.method_label(line) if self.line_field == "method" else self._index.scenario_label(line)
+
     def _positions(self) -> Sequence[float]:
-        if not self._is_numeric:
-            return range(len(self.sweep.values))
-        return [log10(value) for value in self._numbers] if self._is_log else self._numbers
+        return self._numbers if self._is_numeric else range(len(self.sweep.values))
 
     def _axis(self) -> Axis:
+        label = parameter_label(self.sweep.parameter)
         if self._is_numeric and not self._is_log:
-            return Axis(self.sweep.parameter)
+            return Axis(label)
         ticks = sorted(zip(self._positions(), map(brief, self.sweep.values), strict=True))
-        return Axis(self.sweep.parameter + " (log scale)" * self._is_log, ticks)
+        return Axis(label + " (log scale)" * self._is_log, ticks, self._is_log)
 
     def _crossing(self, point: BreakingPoint) -> Iterator[tuple[float, float]]:
         if point.value is not None and point.value != self.sweep.values[0]:
-            yield log10(point.value) if self._is_log else point.value, BROKEN_COVERAGE
+            yield point.value, BROKEN_COVERAGE

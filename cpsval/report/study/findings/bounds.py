@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from cpsval.report.study.findings.statement import Finding, Statement, leading, name
+from cpsval.report.study.findings.statement import Finding, Statement, leading, method_name, name
 from cpsval.report.study.index import Index
 from cpsval.report.study.sweeps import SweepView
 from cpsval.study.numbers import brief, measured, rough
@@ -46,7 +46,7 @@ def breaking_points(views: Sequence[SweepView], index: Index) -> Iterator[Findin
     statements = [
         Statement(
             f"Along {name(sweep.parameter)} in {name(sweep.name)}, the {point.bound} bound of "
-            f"{name(point.method)} {breaking_point(point, sweep)}.",
+            f"{method_name(point.method, index)} {breaking_point(point, sweep)}.",
             index.anchor(sweep),
         )
         for point, sweep in broken
@@ -65,7 +65,7 @@ def bluntness(index: Index) -> Iterator[Finding]:
     statements = []
     for method in sorted((method.name for method in index.candidates), key=reach, reverse=True):
         if sentences := list(_bluntness(index.sharpness_by_method[method], index.results.baseline)):
-            statements.append(Statement(f"{name(method)}: {' '.join(sentences)}", "sharpness"))
+            statements.append(Statement(f"{method_name(method, index)}: {' '.join(sentences)}", "sharpness"))
     if statements:
         heading = Statement("Sharpness: a valid method can still be blunt.")
         yield Finding(heading, leading(statements, _LEADING), fine=True)

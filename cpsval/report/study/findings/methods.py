@@ -11,6 +11,7 @@ from cpsval.report.study.findings.statement import (
     how_badly,
     leading,
     listed,
+    method_name,
     name,
     names,
 )
@@ -33,7 +34,7 @@ def method_findings(index: Index) -> Iterator[Finding]:
 
     def family(method: MethodInfo) -> str:
         sweep = index.sweep_of.get(("method", method.name))
-        title = f"{name(sweep.name)}, over {name(sweep.parameter)}," if sweep else name(method.name)
+        title = f"{name(sweep.name)}, over {name(sweep.parameter)}," if sweep else method_name(method.name, index)
         return f"{title} (which {listed(method.needs)})" if method.needs else title
 
     flawless = []

@@ -42,6 +42,12 @@ def name(text: str) -> str:
     return f"{_AROUND_NAME}{printable(text)}{_AROUND_NAME}"
 
 
+def method_name(method: str, index: Index) -> str:
+    """A proper name is prose. Any other is set apart, since it may be any text."""
+    label = index.method_label(method)
+    return name(label) if label == method or not label.replace(" ", "").replace("-", "").isalnum() else label
+
+
 def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
 

@@ -10,6 +10,7 @@ from cpsval.report.study.findings.statement import (
     claim_titles,
     how_badly,
     leading,
+    method_name,
     name,
     names,
 )
@@ -42,7 +43,7 @@ def exact_checks(index: Index) -> Iterator[Finding]:
         return
     statements = []
     for (method, verdict), checks in grouped(judged, lambda check: (check.method, check.verdict)).items():
-        text = f"{claim_titles(checks, index)}, for {name(method)}. {how_badly(checks[0])}".strip()
+        text = f"{claim_titles(checks, index)}, for {method_name(method, index)}. {how_badly(checks[0])}".strip()
         label = "Holds" if verdict == "holds" else "Refuted"
         statements.append(Statement(text, index.anchor(checks[0]), label, checks[0].note))
     if refuted := [check for check in on_controls[True] if check.verdict == "violated"]:
