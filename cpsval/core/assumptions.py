@@ -5,6 +5,12 @@ FACTS = {
     "heavy_censoring": "at least 45% of rows are censored",
     "independent_censoring": "censoring is independent of the event time and the covariates",
     "ignorable_censoring": "censoring is independent of the event time given the covariates",
+    "bounded_dependence": "subjects leave independently of their covariates, and that changes their hazard by at most "
+    "a known factor",
+    "leavers_fail_sooner": "leaving raises a subject's hazard",
+    "leavers_fail_later": "leaving lowers a subject's hazard",
+    "inspections": "events are found only at inspections",
+    "shared_inspections": "everyone is inspected at the same times",
     "separate_censoring": "each row's censoring time is drawn apart from the other rows",
     "tied_censoring": "nearly every calibration set has a censoring time that ties with an event time",
     "full_follow_up": "in every tenth of the risk range, at least a quarter of subjects would stay uncensored up to "
@@ -23,6 +29,16 @@ FACTS = {
     "small_calibration": "there are at most 50 calibration rows",
     "large_calibration": "there are at least 1,000 calibration rows",
 }
+
+# The promises that a method keeps by taking `dependence` and `last_ok`, and where it keeps them.
+CAUTIOUS_CLAIMS = (
+    "lower_validity",
+    "upper_validity",
+    "lower_bound_coverage",
+    "upper_bound_coverage",
+    "interval_coverage",
+)
+CAUTIOUS: list[tuple[str, ...]] = [("bounded_dependence",), ("independent_censoring", "inspections")]
 
 
 def with_complications(assumed: tuple[str, ...], *, entry: bool, competing: bool) -> list[tuple[str, ...]]:

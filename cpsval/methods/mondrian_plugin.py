@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cpsval.core.assumptions import with_complications
+from cpsval.core.assumptions import CAUTIOUS, CAUTIOUS_CLAIMS, with_complications
 from cpsval.core.curves.base import Curves
 from cpsval.core.product_limit import ProductLimit, StratumCurves
 from cpsval.core.protocols import TAKES, Claims, Sample, Setting, Tail
@@ -109,7 +109,7 @@ class MondrianMethod:
 
 
 class RestartingMondrian(MondrianMethod):
-    """Censored Mondrian CPS on the base model's score, with late entry, competing events and survival so far."""
+    """Censored Mondrian CPS on the base model's score, with all that `MondrianCPS` can allow for."""
 
     needs = TAKES
     predictor = RestartingPredictor
@@ -124,7 +124,8 @@ class RestartingMondrian(MondrianMethod):
         promises = ["lower_validity", "upper_validity", "lower_bound_coverage", "upper_bound_coverage"]
         return {
             **super().claims,
-            **dict.fromkeys([*promises, *(f"survivor_{name}" for name in promises), "interval_coverage"], valid),
+            **dict.fromkeys(CAUTIOUS_CLAIMS, valid + CAUTIOUS * exact),
+            **dict.fromkeys([f"survivor_{name}" for name in promises], valid),
             **dict.fromkeys(["uniformity", "bin_uniformity", "survivor_uniformity"], uniform),
             **dict.fromkeys(["km_plus_one_agreement", "monotone_curves", "monotone_bounds"], always),
             **dict.fromkeys(["exact_validity", "exact_survivor_validity"], always),

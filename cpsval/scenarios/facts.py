@@ -34,6 +34,9 @@ def find_facts(spec: ScenarioSpec, any_cause: Pilot, pilot: Pilot, follow_up: Fo
     of_model = spec.model.facts(pilot)
     if "smooth_model" in of_model and _may_saturate(spec, pilot, censoring_time, follow_up.censored.share):
         of_model -= {"smooth_model", "shared_model_error"}
+    if censoring.jump != 1:  # the models and the pilot know only the law of those who stay
+        of_model -= {"true_model"}
+        holds["full_follow_up"] = False
     return pilot.law.time_facts().union(censoring.facts, of_model, (fact for fact in holds if holds[fact]))
 
 

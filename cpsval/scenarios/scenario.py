@@ -15,6 +15,7 @@ from cpsval.scenarios.facts import declared_facts, find_facts
 from cpsval.scenarios.follow_up import FollowUp
 from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.varied import vary
+from cpsval.scenarios.mechanisms.leaving import JumpCurves, after_leaving
 from cpsval.scenarios.pilot import Pilot
 from cpsval.scenarios.spec import ScenarioSpec
 from cpsval.scenarios.subgroups import Subgroups
@@ -27,7 +28,7 @@ class Draw:
     """Replicates of a sample, with the times that censoring hides. X is (B, rows, d); the others are (B, rows).
 
     `true_time` and `event` are those of the event of interest, whose time is ∞ where another cause comes first.
-    `entry` and `competing` are None in a scenario without them.
+    `entry`, `competing` and `last_ok` are None in a scenario without them.
     """
 
     X: Floats
@@ -37,10 +38,11 @@ class Draw:
     event: Bools
     entry: Floats | None = None
     competing: Bools | None = None
+    last_ok: Floats | None = None
 
     @property
     def outcomes(self) -> Outcomes:
-        return Outcomes(self.time, self.event, self.entry, self.competing)
+        return Outcomes(self.time, self.event, self.entry, self.competing, self.last_ok)
 
 
 class Scenario:
@@ -62,6 +64,8 @@ class Scenario:
         Changes when one of your own parts does. It is empty if there are none.
     censored : (share, standard_error)
         The share of rows that are censored.
+    dependence : float
+        The factor, up or down, by which leaving changes the hazard. It is 1 but for the censoring "jump".
     """
 
     def __init__(self, spec: ScenarioSpec, seed: int) -> None:
@@ -74,6 +78,7 @@ class Scenario:
         pilot = replace(any_cause, law=self.law)
         self._follow_up = follow_up = FollowUp.of(spec, any_cause)
         self._censoring, self.censored = follow_up.censoring, follow_up.censored
+        self.dependence = max(self._censoring.jump, 1 / self._censoring.jump)
         self.facts = find_facts(spec, any_cause, pilot, follow_up)
         self.declared_facts = self.facts & declared_facts(spec, pilot, follow_up)
         self.fingerprint = fingerprint(self)
@@ -107,7 +112,16 @@ class Scenario:
 
     def draw_subjects(self, replicates: int, rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """Covariates and true event times, which may be ∞, from the whole population."""
-        return self.law.draw((replicates, rows), rng)
+        X, time = self.law.draw((replicates, rows), rng)
+        return X, self._after_leaving(X, time, None, rng)
+
+    def _after_leaving(self, X: Floats, time: Floats, left: Floats | None, rng: np.random.Generator) -> Floats:
+        """`time` itself, unless leaving changes the hazard. `left` is drawn if it is not given."""
+        if self.dependence == 1:
+            return time
+        assert isinstance(self.law, KnownLaw)
+        left = self.censor(X, time, rng) if left is None else left
+        return after_leaving(self.law.truth(X), time, left, self._censoring.jump, rng)
 
     def draw_survivors(self, replicates: int, rows: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
         """Covariates, ages and true event times of subjects who have had no event of any cause by their age.
@@ -117,6 +131,7 @@ class Scenario:
 
         def population(count: int) -> tuple[Floats, ...]:
             X, time = self._any_cause.draw((count,), rng)
+            time = self._after_leaving(X, time, None, rng)
             return X, time, time
 
         age, X, time, _ = self._ages.admit(population, (replicates, rows), rng)
@@ -145,8 +160,12 @@ class Scenario:
         else:
             entry, X, first, time, censoring_time = self._follow_up.entry.admit(population, (replicates, rows), rng)
         ended = first <= censoring_time
+        if self._censoring.inspect:
+            last_ok, found = self._censoring.inspect(time, rng)
+            time = np.where(ended, np.minimum(found, censoring_time), time)
+            return Draw(X, first, censoring_time, time, ended, last_ok=np.where(ended, last_ok, time))
         if not self.spec.competing:
-            return Draw(X, first, censoring_time, time, ended, entry)
+            return Draw(X, self._after_leaving(X, first, censoring_time, rng), censoring_time, time, ended, entry)
         other = rng.random(time.shape) < self.spec.competing
         return Draw(X, np.where(other, np.inf, first), censoring_time, time, ended & ~other, entry, ended & other)
 
@@ -155,11 +174,16 @@ class Scenario:
 
         With competing events it is 1 minus the cumulative incidence of the event of interest.
         """
-        return _truth(self.law, X)
+        return self._truth(self.law, X)
 
     def any_cause_truth(self, X: Floats) -> Curves | None:
         """The true chance of no event of any cause by t."""
-        return _truth(self._any_cause, X)
+        return self._truth(self._any_cause, X)
+
+    def _truth(self, law: Law, X: Floats) -> Curves | None:
+        if not isinstance(law, KnownLaw):
+            return None
+        return law.truth(X) if self.dependence == 1 else JumpCurves.of(law.truth(X), self._censoring, X)
 
     @cached_property
     def _subgroups(self) -> Subgroups:
@@ -178,7 +202,9 @@ class Scenario:
         """The rows that the models are fitted on, with everyone's censoring time."""
         draw = self.draw(1, self.spec.n_train, np.random.default_rng([self._seed, 0]))
         seen = draw.outcomes[0]
-        return Sample(draw.X[0], seen.time, seen.event, draw.censoring_time[0], seen.entry, seen.competing)
+        return Sample(
+            draw.X[0], seen.time, seen.event, draw.censoring_time[0], seen.entry, seen.competing, seen.last_ok
+        )
 
     @cached_property
     def model(self) -> SurvivalModel:
@@ -193,10 +219,6 @@ class Scenario:
         """P(C > t | x). Type II censoring has none: it depends on the other rows."""
         known = self._censoring.separate and self._follow_up.mechanism.has_truth
         return self._censoring.curves if known else None
-
-
-def _truth(law: Law, X: Floats) -> Curves | None:
-    return law.truth(X) if isinstance(law, KnownLaw) else None
 
 
 def build_scenario(spec: ScenarioSpec, rng: np.random.Generator) -> Scenario:

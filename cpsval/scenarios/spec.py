@@ -70,6 +70,8 @@ class ScenarioSpec(Variations):
         The share of subjects who leave before they enter, and Kendall's tau between entry and the event time.
     competing : float, optional
         The share of events that are of another cause.
+    title : str, optional
+        A label for the report. The scenarios that have one make up its opening grid.
 
     Examples
     --------
@@ -90,6 +92,7 @@ class ScenarioSpec(Variations):
     late_entry: float = Field(default=0.0, ge=0, le=0.9, strict=True)
     entry_tau: float = Field(default=0.0, ge=-0.95, le=0.95, strict=True)
     competing: float = Field(default=0.0, ge=0, le=0.9, strict=True)
+    title: str = Field(default="", max_length=80)
 
     @property
     def columns(self) -> int:
@@ -103,8 +106,9 @@ class ScenarioSpec(Variations):
 
     @property
     def extras(self) -> tuple[str, ...]:
-        """Which of "entry" and "competing" its samples have."""
-        return tuple(name for name, share in (("entry", self.late_entry), ("competing", self.competing)) if share)
+        """Which of "entry", "competing", "last_ok" and "dependence" a method would need here."""
+        shares = {"entry": self.late_entry, "competing": self.competing}
+        return (*(name for name in shares if shares[name]), *(self.censoring.extras if self.rate != 0 else ()))
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -117,7 +121,9 @@ class ScenarioSpec(Variations):
         return self
 
     @model_validator(mode="after")
-    def _check_censoring_model(self) -> Self:
+    def _check_censoring(self) -> Self:
+        if self.censoring.extras and (self.late_entry or self.competing):
+            raise InputError(f"The censoring {self.censoring.name!r} takes no late_entry and no competing events.")
         if self.censoring_model.needs_truth and not self.censoring.has_truth:
             raise InputError(
                 f"The censoring model {self.censoring_model.name!r} needs the true P(C > t | x). Give "

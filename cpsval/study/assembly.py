@@ -66,6 +66,7 @@ def _scenario_info(run: ScenarioRun) -> ScenarioInfo:
     name, scenario = run.name, run.plan.scenarios[run.name]
     return ScenarioInfo(
         name=name,
+        title=scenario.spec.title,
         description=scenario.description,
         facts=sorted(scenario.facts),
         declared_facts=sorted(scenario.declared_facts),

@@ -10,6 +10,7 @@ import numpy as np
 
 from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim, SampleClaim
+from cpsval.core.assumptions import CAUTIOUS_CLAIMS
 from cpsval.core.errors import InputError
 from cpsval.evidence.verdict import Standard
 from cpsval.methods.calibrator_plugin import method_class
@@ -147,7 +148,9 @@ class Plan:
         declarations, names = method.declarations, self._listed(method)
         if declarations.control and method.entry.claims is None:
             return [name for name in names if declarations.expectation(name, self.scenarios[entry.name].facts)[0]]
-        allowed = CLAIMS if entry.claims is None else entry.claims
+        # Smoothed, restarted and exact p-values have no meaning under a bounded dependence, or with inspections.
+        usual = CAUTIOUS_CLAIMS if {"dependence", "last_ok"}.intersection(entry.extras) else CLAIMS
+        allowed = usual if entry.claims is None else entry.claims
         return [
             name
             for name in CLAIMS

@@ -106,3 +106,48 @@ def test_the_description_names_every_part(build):
     text = build(censoring={"name": "clayton", "tau": 0.3}, rate=0.2, model="forest", n_calibration=2000).description
     for words in ("Weibull", "Clayton", "tau = 0.3", "20% of rows", "forest", "2,000 calibration"):
         assert words in text
+
+
+@pytest.mark.parametrize("factor", [0.05, 0.5, 4, 100])
+@pytest.mark.parametrize("keys", [{}, {"law": "cure"}, {"ties": 0.3, "round_censoring": True, "zeros": 0.1}])
+def test_event_times_follow_the_law_worked_out_for_a_jump(build, rng, factor, keys):
+    scenario = build(censoring={"name": "jump", "factor": factor}, **keys)
+    draw = scenario.draw(2, 2000, rng)
+    X, time = scenario.draw_subjects(2, 2000, rng)
+    truth = scenario.truth(X)
+    assert largest_gap(scenario.truth(draw.X), draw.true_time) < 4
+    assert largest_gap(truth, time) < 4
+    assert largest_gap(truth, truth.invert(rng.random((4000, 1))).reshape(2, -1)) < 4
+    assert np.array_equal(draw.event, draw.true_time <= draw.censoring_time)
+    assert scenario.dependence == max(factor, 1 / factor)
+    assert scenario.facts.isdisjoint({"ignorable_censoring", "true_model"})
+
+
+def test_leaving_multiplies_the_hazard_by_the_factor(build, rng):
+    scenario = build(censoring={"name": "jump", "factor": 3})
+    draw = scenario.draw(1, 10_000, rng)
+    hazard = -np.log(scenario.law.truth(draw.X).evaluate(np.column_stack([draw.time[0], draw.true_time[0]])))
+    assert 1 / np.diff(hazard)[~draw.event[0]].mean() == pytest.approx(3, rel=0.05)
+    levels = np.array([[0.999, 0.9, 0.5, 0.01]])
+    truth = scenario.truth(draw.X[0, :50])
+    np.testing.assert_allclose(truth.evaluate(truth.invert(levels)), levels.repeat(50, axis=0), rtol=1e-9)
+
+
+@pytest.mark.parametrize("schedule", ["fixed", "random"])
+@pytest.mark.parametrize("keys", [{}, {"law": "cure"}, {"ties": 0.3, "round_censoring": True, "zeros": 0.1}])
+def test_inspections_bracket_the_event(build, rng, schedule, keys):
+    scenario = build(censoring={"name": "inspections", "schedule": schedule}, **keys)
+    draw = scenario.draw(2, 2000, rng)
+    found = draw.event & (draw.true_time > 0)
+    assert (draw.last_ok[found] < draw.true_time[found]).all()
+    assert np.array_equal(draw.true_time <= draw.time, draw.event)
+    assert np.array_equal(draw.last_ok[~found], draw.time[~found])
+    assert 1 - draw.event.mean() == pytest.approx(0.5, abs=0.06)
+    assert (len(np.unique(draw.time[found])) < 200) == (schedule == "fixed")
+    assert largest_gap(scenario.true_censoring(draw.X), draw.censoring_time) < 4
+
+
+@pytest.mark.parametrize("name", ["jump", "inspections"])
+def test_jumps_and_inspections_refuse_late_entry(build, name):
+    with pytest.raises(ValueError, match="takes no late_entry"):
+        build(censoring=name, late_entry=0.2)

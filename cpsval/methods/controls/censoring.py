@@ -76,3 +76,31 @@ class ResidualScores:
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> _ResidualPredictor:
         residual = self.residual(calibration.X, calibration.time)
         return _ResidualPredictor(self, ProductLimit.by_row(Outcomes(residual, calibration.event), plus_one=True))
+
+
+class DependenceIgnored(MondrianMethod):
+    """Mondrian CPS that takes censoring to be independent, though leaving changes the hazard."""
+
+    breaks: ClassVar[Claims] = {
+        "lower_bound_coverage": [("leavers_fail_sooner", "heavy_censoring", "large_calibration")],
+        "upper_bound_coverage": [("leavers_fail_later", "heavy_censoring", "large_calibration")],
+    }
+
+
+class FoundAsEventTime(MondrianMethod):
+    """Mondrian CPS that takes the inspection at which an event was found for the time of that event."""
+
+    breaks: ClassVar[Claims] = {"lower_bound_coverage": [("inspections", "large_calibration")]}
+
+
+class LastOkWithUsualTies(MondrianMethod):
+    """Mondrian CPS on `last_ok`, with rows that were last seen at an inspection still at risk of the events there."""
+
+    needs = ("last_ok",)
+    breaks: ClassVar[Claims] = {
+        "lower_bound_coverage": [("inspections", "shared_inspections", "heavy_censoring", "large_calibration")]
+    }
+
+    def tabulate(self, bins: Bins, score: Floats, calibration: Sample) -> ProductLimit:
+        time = calibration.time if calibration.last_ok is None else calibration.last_ok
+        return bins.tabulate(score, Outcomes(time, calibration.event))

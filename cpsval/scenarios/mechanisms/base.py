@@ -28,6 +28,9 @@ class Censoring:
     curves: Callable[[Floats], Curves]  # P(C > t | x)
     facts: frozenset[str]
     separate: bool = True  # False where C depends on the other rows, and `curves` is only a large-sample limit
+    jump: float = 1.0  # what leaving multiplies the hazard by
+    # From event times: the inspections just before and just after each.
+    inspect: Callable[[Floats, np.random.Generator], tuple[Floats, Floats]] | None = None
 
     def rescaled(self, factor: float) -> "Censoring":
         def draw(X: Floats, time: Floats, rng: np.random.Generator) -> Floats:
@@ -66,6 +69,11 @@ class Mechanism(Component):
     def has_truth(self) -> bool:
         """Whether P(C > t | x) is known."""
         return True
+
+    @property
+    def extras(self) -> tuple[str, ...]:
+        """What a method must have in its `needs` to keep its promises here."""
+        return ()
 
     @abstractmethod
     def unit(self, pilot: Pilot) -> Censoring:

@@ -6,14 +6,18 @@ from typing import Any, Self
 
 from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim
-from cpsval.core.assumptions import FACTS, with_complications
+from cpsval.core.assumptions import CAUTIOUS_CLAIMS, FACTS, with_complications
 from cpsval.core.errors import InputError, check_choice
 from cpsval.core.protocols import NEEDS, TAKES, Claims
 from cpsval.study.records import Expectation
 
 _DEFAULTS = [name for name, claim in CLAIMS.items() if claim.default_assumptions]
 # These change what the rows mean, so a claim reaches such a scenario only by naming one of the facts beside it.
-_COMPLICATIONS = {"late_entry": {"late_entry", "independent_entry"}, "competing_events": {"competing_events"}}
+_COMPLICATIONS = {
+    "late_entry": {"late_entry", "independent_entry"},
+    "competing_events": {"competing_events"},
+    "inspections": {"inspections", "shared_inspections"},
+}
 
 
 @dataclass(frozen=True)
@@ -81,12 +85,18 @@ def _as_tuple(names: Any) -> tuple[str, ...]:
 
 
 def _usual_assumptions(name: str, asymptotic: bool, needs: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """A method that asks for entry times or competing events is taken to make its claims with them too."""
+    """A method that asks for entry, competing events, last_ok or dependence is taken to make its claims with them."""
     usual = CLAIMS[name].default_assumptions or ("independent_censoring",)
     in_the_limit = asymptotic and isinstance(CLAIMS[name], RateClaim)
     plain = tuple(dict.fromkeys((*usual, "large_calibration", "full_follow_up"))) if in_the_limit else usual
     uniform = name.endswith("uniformity")  # no p-value can be, when another cause comes first at an unknown time
-    return with_complications(plain, entry="entry" in needs, competing="competing" in needs and not uniform)
+    assumed = with_complications(plain, entry="entry" in needs, competing="competing" in needs and not uniform)
+    if name in CAUTIOUS_CLAIMS and "last_ok" in needs:
+        assumed.append((*plain, "inspections"))
+    if name in CAUTIOUS_CLAIMS and "dependence" in needs:
+        others = (fact for fact in plain if fact not in ("independent_censoring", "full_follow_up"))
+        assumed.append((*others, "bounded_dependence"))
+    return assumed
 
 
 def _normalised(stated: Any, asymptotic: bool, needs: tuple[str, ...]) -> Claims:
