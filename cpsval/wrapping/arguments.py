@@ -25,14 +25,18 @@ def read_survived(survived: Any, rows: Any) -> Floats:
     return times
 
 
-def read_outcomes(rows: Any, time: Any, event: Any, y: Any, entry: Any = None, competing: Any = None) -> Outcomes:
+def read_outcomes(
+    rows: Any, time: Any, event: Any, y: Any, entry: Any = None, competing: Any = None, last_ok: Any = None
+) -> Outcomes:
     """`y` is scikit-learn's name for `time`."""
     if y is not None and time is not None:
         raise InputError("Both time and y are given. They are two names for one argument: give one.")
     time = y if time is None else time
     if time is None:
         raise InputError("time is missing: ConformalSurvival requires y to be passed, but the target y is None.")
-    return Outcomes.checked(*(_split(time) if event is None else (time, event)), entry, competing, X=rows)
+    return Outcomes.checked(
+        *(_split(time) if event is None else (time, event)), entry, competing, last_ok=last_ok, X=rows
+    )
 
 
 def _split(both: Any) -> tuple[Any, Any]:

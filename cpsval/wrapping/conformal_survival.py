@@ -16,6 +16,7 @@ from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import validate_data
 
 from cpsval.core.arrays import index_of
+from cpsval.core.cautious_ranks import check_dependence
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves
 from cpsval.core.defaults import CONFIDENCE
@@ -24,6 +25,7 @@ from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions
+from cpsval.methods.mondrian.calibrator import MondrianCPS
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
 from cpsval.wrapping import estimators, splits
@@ -37,11 +39,12 @@ from cpsval.wrapping.adapters import (
     take_rows,
 )
 from cpsval.wrapping.arguments import read_outcomes, read_survived, rows_of
-from cpsval.wrapping.cross_fitting import assign_folds, out_of_fold
+from cpsval.wrapping.cross_fitting import ENOUGH_ROWS, assign_folds, out_of_fold
 from cpsval.wrapping.encoding import CovariateEncoder
 from cpsval.wrapping.guarded import DEFAULT_METHOD, GuardedCalibrator, GuardedCurves
 
 _FOLDS = 5
+_SCORE_STEPS = 10
 _SPLIT = 0.3  # the share held out for a method that needs a split
 _Values = ArrayLike | None
 
@@ -54,7 +57,7 @@ class ConformalSurvival(BaseEstimator):
     estimator : object
         The model. It is copied, and never changed.
     method : str, default "auto"
-        A calibrator's name. "auto" is "self_consistent_ipot". A model's score is first turned into curves by a Cox model.
+        A calibrator's name. "auto" is "self_consistent_ipot". A Cox model first turns a mere score into curves.
     method_options : dict, optional
         Keywords for the method's class.
     calibration_size : float, optional
@@ -88,7 +91,7 @@ class ConformalSurvival(BaseEstimator):
 
     # Under metadata routing these arrive unasked, since a fit without them would be wrong.
     __metadata_request__score: ClassVar = {"time": UNUSED, "event": True, "entry": True, "competing": True}
-    __metadata_request__fit: ClassVar = {**__metadata_request__score, "groups": True}
+    __metadata_request__fit: ClassVar = {**__metadata_request__score, "groups": True, "last_ok": True}
     __metadata_request__predict: ClassVar = {"survived": True, "extrapolate": True}
 
     def __init__(
@@ -113,6 +116,7 @@ class ConformalSurvival(BaseEstimator):
         entry: _Values = None,
         competing: _Values = None,
         *,
+        last_ok: _Values = None,
         y: _Values = None,
     ) -> Self:
         """Fit the model, calibrate it, and learn how long subjects are followed.
@@ -129,6 +133,9 @@ class ConformalSurvival(BaseEstimator):
             When each row came under observation, on the clock of `time`.
         competing : boolean array of shape (n,), optional
             Where another event ended the row, and ruled out the event of interest.
+        last_ok : array of shape (n,), optional
+            Where events are only found at inspections: when each row was last seen without the event. `time` is then
+            when the event was found. It is ignored for a censored row, whose `time` is its last inspection.
         y : optional
             scikit-learn's name for `time`.
         """
@@ -139,12 +146,12 @@ class ConformalSurvival(BaseEstimator):
         estimators.check_estimator(estimator, fitted=fitted)
         self._needs_frame = comes_from(estimator, "lifelines") and (not fitted or hasattr(X, "iter_columns"))
         table = self._table(X, reset=True)
-        outcomes = read_outcomes(rows_of(X, table), time, event, y, entry, competing)
+        outcomes = read_outcomes(rows_of(X, table), time, event, y, entry, competing, last_ok)
         subjects = None if groups is None else splits.read_groups(groups, X=rows_of(X, table))
         estimators.refuse_outcome_columns(table, outcomes)
-        calibrator = self._new_calibrator()
         self._gives_curves = gives_curves(estimator)
-        calibrator.check_takes(outcomes)
+        self._guarded = GuardedCalibrator(self._new_calibrator(), gives_curves=self._gives_curves)
+        self._guarded.check_takes(outcomes)
 
         self._encoder = CovariateEncoder(table)
         covariates = self._encoder(table)
@@ -156,11 +163,12 @@ class ConformalSurvival(BaseEstimator):
             rows, seen, unseen = np.flatnonzero(counted), outcomes, dict[str, Any]()
         else:
             rows, seen, unseen = self._fit_model(table, covariates, outcomes, subjects, counted, random)
-        predictions = self._predictions(take_rows(table, rows), covariates[rows])
-        predictions = replace(predictions, **unseen)
-        self._guarded = GuardedCalibrator(calibrator, gives_curves=self._gives_curves)
+        predictions = replace(self._predictions(take_rows(table, rows), covariates[rows]), **unseen)
         self._guarded.calibrate(predictions, outcomes[rows], seen)
-        self.calibration_rows_, self.follow_up_, self.calibrator_ = rows, float(outcomes.time.max()), calibrator
+        self.calibration_rows_ = rows
+        self.follow_up_ = float(outcomes.time.max())
+        self._score_edges = np.union1d(0.0, np.quantile(outcomes.time, np.linspace(0, 1, _SCORE_STEPS + 1)[1:]))
+        self.calibrator_ = self._guarded.method
         return self
 
     def predict_curves(self, X: Any, survived: _Values = None) -> Curves:
@@ -184,19 +192,58 @@ class ConformalSurvival(BaseEstimator):
             X, survived, (lambda curves: curves.quantile(0.5)[:, 0]) if extrapolate else GuardedCurves.medians
         )
 
-    def lower_bound(self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None) -> Floats:
-        """A time that each subject reaches with probability `confidence`, given that it has reached `survived`.
+    def lower_bound(
+        self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None, dependence: float = 1.0
+    ) -> Floats:
+        """A time that each subject reaches with probability `confidence`.
 
-        It is at least `survived`, and at most `supported_until`.
+        Parameters
+        ----------
+        X : table with a row per subject
+        confidence : float, default 0.9
+        survived : float or array of shape (n,), optional
+            The time that each subject is known to have reached.
+        dependence : float, default 1
+            The largest factor by which being censored may change a subject's hazard, up or down. 1 is independent
+            censoring, and ∞ assumes nothing. Above 1 it cannot go with `survived`, late entry or competing events.
+
+        Returns
+        -------
+        array of shape (n,)
+            At least `survived`, and at most `supported_until`.
         """
-        return self._read(X, survived, lambda curves: curves.lower_bound(confidence))
+        return self._read(X, survived, lambda curves: curves.under(dependence).lower_bound(confidence))
 
-    def upper_bound(self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None) -> Floats:
-        """A time by which each subject has had the event with probability `confidence`, given `survived`.
+    def upper_bound(
+        self, X: Any, confidence: float = CONFIDENCE, survived: _Values = None, dependence: float = 1.0
+    ) -> Floats:
+        """A time by which each subject has had the event with probability `confidence`.
 
-        It is ∞ where it would pass `supported_until`.
+        It is ∞ where it would pass `supported_until`. The arguments are those of `lower_bound`.
         """
-        return self._read(X, survived, lambda curves: curves.upper_bound(confidence))
+        return self._read(X, survived, lambda curves: curves.under(dependence).upper_bound(confidence))
+
+    def plot_dependence(
+        self, X: Any, confidence: float = CONFIDENCE, *, up_to: float = 10.0, ax: Any = None, max_curves: int = 50
+    ) -> Any:
+        """Draw the lower bounds of the first `max_curves` subjects against `dependence`, from 1 to `up_to`.
+
+        Dotted lines mark the bounds that assume nothing. Returns the matplotlib axes.
+        """
+        import matplotlib.pyplot as plt
+
+        if not 1 < check_dependence(up_to) < np.inf:
+            raise InputError(f"up_to is {up_to!r}. Give a finite factor above 1.")
+        table = take_rows(self._table(X), slice(0, max_curves))
+        curves = self._curves(table, np.zeros(1))
+        factors = np.geomspace(1, up_to, 40)
+        bounds = [curves.under(factor).lower_bound(confidence) for factor in (*factors, np.inf)]
+        axes = plt.subplots()[1] if ax is None else ax
+        for line, floor in zip(axes.plot(factors, bounds[:-1]), bounds[-1], strict=True):
+            axes.axhline(floor, linestyle=":", color=line.get_color())
+        label = f"{100 * confidence:g}% lower bound"
+        axes.set(xlabel="Largest factor by which leaving changes the hazard", ylabel=label, ylim=(0, None))
+        return axes
 
     def supported_until(self, X: Any, survived: _Values = None) -> Floats:
         """For each subject, the time up to which the data can speak: a tenth of those like it are followed so long.
@@ -218,11 +265,14 @@ class ConformalSurvival(BaseEstimator):
     ) -> float:
         """Harrell's C of the mean survival time within follow-up. Unlike the median, that is finite for everyone.
 
+        The mean is summed in ten steps, between the deciles of the training times.
         The outcomes are as for `fit`. Weights are refused: the argument is there because pipelines always pass it.
         """
         if sample_weight is not None:
             raise InputError("sample_weight is given, but Harrell's C takes no weights. Leave it out.")
-        means = self._read(X, None, lambda curves: curves.restricted_mean(self.follow_up_))
+        edges = self._score_edges
+        middles = (edges[None, 1:] + edges[None, :-1]) / 2
+        means = self._read(X, None, lambda curves: (curves.evaluate(middles) * np.diff(edges)).sum(axis=1))
         seen = read_outcomes(rows_of(X, means), time, event, y, entry, competing)
         return harrell_c(seen.time, seen.event, -means, entry=seen.entry, competing=seen.competing)
 
@@ -269,15 +319,11 @@ class ConformalSurvival(BaseEstimator):
         counted: Bools,
         random: np.random.RandomState,
     ) -> tuple[Ints, Outcomes, dict[str, Any]]:
-        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and any cross-fitted predictions."""
-        needs_split = calibrator_class(self.method_).needs_split
-        share = _SPLIT if needs_split and self.calibration_size is None else self.calibration_size
+        """Set `estimator_`. Returns the calibration rows, the outcomes that it saw, and what was cross-fitted."""
+        method = self._guarded.method
+        share = _SPLIT if method.needs_split and self.calibration_size is None else self.calibration_size
         splits.check_several(subjects)
-        part = (
-            assign_folds(covariates, outcomes, subjects, _FOLDS)
-            if share is None
-            else splits.held_out(subjects, share, random)
-        )
+        held_out = None if share is None else splits.held_out(subjects, share, random)
         seed = random.randint(2**31)
 
         def fit(rows: Ints) -> Any:
@@ -286,12 +332,15 @@ class ConformalSurvival(BaseEstimator):
                 raise InputError(f"event has no event among the {len(rows):,} training rows. {mend}")
             return estimators.fit_copy(self.estimator, take_rows(table, rows), outcomes[rows], seed)
 
-        if share is not None:
-            self.estimator_ = fit(np.flatnonzero(~part))
-            return np.flatnonzero(part & counted), outcomes[~part], {}
+        if held_out is not None:
+            train = np.flatnonzero(~held_out)
+            self.estimator_ = fit(train)
+            if isinstance(method, MondrianCPS) and method.binning == "exact":
+                method.bin_by(predict_score(self.estimator_, take_rows(table, train[:: 1 + len(train) // ENOUGH_ROWS])))
+            return np.flatnonzero(held_out & counted), outcomes[train], {}
         self.estimator_ = fit(np.arange(len(outcomes)))
         like = predict_curves(self.estimator_, take_rows(table, slice(0, 1))) if self._gives_curves else None
-        rows, values = out_of_fold(fit, table, part.astype(np.int64), counted, like)
+        rows, values = out_of_fold(fit, table, assign_folds(covariates, outcomes, subjects, _FOLDS), counted, like)
         if like is None:
             return rows, outcomes, {"score": lambda: values[:, 0]}
         return rows, outcomes, {"curves": lambda: SurvivalCurves.trusted(like.grid, values, like.interpolation)}

@@ -51,7 +51,9 @@ def out_of_fold(
         try:
             model = fit(seen)
             for part in chunks(len(rows), values.shape[1]):
-                values[len(done) + part.start :][: len(rows[part])] = _predict(model, take_rows(table, rows[part]), like)
+                values[len(done) + part.start :][: len(rows[part])] = _predict(
+                    model, take_rows(table, rows[part]), like
+                )
         except (ValueError, ArithmeticError) as error:  # as when a rare category lies wholly in this fold
             failures.append(error)
         else:

@@ -8,16 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpsval.core.arrays import as_time_of_each
+from cpsval.core.cautious_ranks import check_dependence
 from cpsval.core.curves.base import Curves
+from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import Calibrator, Predictions
 from cpsval.methods.mapped_curves import RecalibratedCurves
+from cpsval.methods.mondrian.calibrator import MondrianCurves
 from cpsval.methods.self_consistent.calibrator import SelfConsistentIPOT
 from cpsval.wrapping.ranks import RankRule
 from cpsval.wrapping.shrinkage import ShrunkCurves
 from cpsval.wrapping.support import Support
-from cpsval.wrapping.working_models import CurvesOfScore
+from cpsval.wrapping.working_models import CauseSpecificCox, CompetingCurves, CurvesOfScore
 
 DEFAULT_METHOD = "self_consistent_ipot"
 
@@ -31,6 +34,9 @@ class GuardedCalibrator:
         self.method = method
         self._default = isinstance(method, SelfConsistentIPOT)
 
+    def check_takes(self, outcomes: Outcomes) -> None:
+        self.method.check_takes(self._as_taken(outcomes))
+
     def calibrate(
         self,
         predictions: Predictions,
@@ -39,17 +45,24 @@ class GuardedCalibrator:
         support: Support | None = None,
     ) -> Self:
         """As `Calibrator.calibrate`. Several calibrators of one cohort may share a `support`."""
-        self._of_score = CurvesOfScore.fit(predictions.score(), outcomes) if self._makes_curves else None
+        self.check_takes(outcomes)
+        self._of_score = CurvesOfScore.fit(predictions.score(), outcomes.at_midpoints()) if self._makes_curves else None
         predictions = self._with_curves(predictions)
-        self.method.calibrate(predictions, outcomes, train)
+        self.method.calibrate(predictions, self._as_taken(outcomes), train)
         self.support = support or Support.fit(predictions, outcomes, by_curves=self.method.needs_curves)
         self._rows = len(outcomes)
+        competing = self._default and outcomes.competing is not None
+        self._causes = CauseSpecificCox.fit(predictions.covariates(), outcomes) if competing else None
         self._ranks = RankRule.fit(self._curves(predictions), outcomes) if self._default else None
         return self
 
     def recalibrate(self, predictions: Predictions) -> "GuardedCurves":
         predictions = self._with_curves(predictions)
         return GuardedCurves(self._curves(predictions), self.support, predictions, self._ranks)
+
+    def _as_taken(self, outcomes: Outcomes) -> Outcomes:
+        """With inspections the default's curves are those of the midpoints, and the rank rule makes the bounds safe."""
+        return outcomes.at_midpoints() if self._default else outcomes
 
     def _with_curves(self, predictions: Predictions) -> Predictions:
         if self._of_score is None:
@@ -59,7 +72,9 @@ class GuardedCalibrator:
 
     def _curves(self, predictions: Predictions) -> Curves:
         curves = self.method.recalibrate(predictions)
-        return ShrunkCurves(curves, predictions.curves(), self._rows) if self._default else curves
+        if self._default:
+            curves = ShrunkCurves(curves, predictions.curves(), self._rows)
+        return curves if self._causes is None else CompetingCurves(curves, self._causes, predictions.covariates())
 
 
 class GuardedCurves(RecalibratedCurves):
@@ -71,6 +86,7 @@ class GuardedCurves(RecalibratedCurves):
         super().__init__(base)
         self._support = support
         self._ranks = ranks
+        self._dependence = 1.0
         self._followed = support.followed(predictions)
         self.survived = np.zeros(len(base))
         self.supported_until = support.until(self._followed, self.survived)
@@ -101,6 +117,20 @@ class GuardedCurves(RecalibratedCurves):
         curves.index = self.index
         return curves
 
+    def under(self, dependence: float) -> Self:
+        """The same curves, with bounds that hold if leaving changes a subject's hazard by at most this factor."""
+        twin = copy(self)
+        twin._dependence = check_dependence(dependence)
+        if self._ranks is not None:
+            self._ranks.check(dependence, self.survived)
+        elif isinstance(self.base, MondrianCurves):
+            twin.base = self.base.under(dependence)
+        elif dependence > 1:
+            raise InputError(
+                f"dependence above 1 needs the method {DEFAULT_METHOD!r} or 'mondrian_cps', and no survived."
+            )
+        return twin
+
     def refuse_unknown(self, times: Floats) -> None:
         self.base.refuse_unknown(times)
 
@@ -108,13 +138,13 @@ class GuardedCurves(RecalibratedCurves):
         if self._ranks is None:
             bounds = self.base.lower_bounds(confidences)
         else:
-            bounds = self._ranks.lower_bounds(self.base, confidences)
+            bounds = self._ranks.lower_bounds(self.base, confidences, self._dependence)
         return np.minimum(bounds, self.supported_until[:, None])
 
     def upper_bounds(self, confidences: Floats) -> Floats:
         if self._ranks is None:
             return self._if_supported(self.base.upper_bounds(confidences))
-        return self._if_supported(self._ranks.upper_bounds(self.base, confidences))
+        return self._if_supported(self._ranks.upper_bounds(self.base, confidences, self._dependence))
 
     def medians(self) -> Floats:
         """∞ where the median is not reached within the supported time."""
@@ -125,6 +155,8 @@ class GuardedCurves(RecalibratedCurves):
         return np.where(times > supported[:, None], np.inf, times)
 
     def _with(self, base: Curves, followed: Floats, survived: Floats) -> Self:
+        if self._ranks is not None:
+            self._ranks.check(self._dependence, survived)
         twin = copy(self)
         twin.base = base
         twin.index = None

@@ -1,4 +1,4 @@
-"""Small Cox models that supply what a user's model lacks: curves for a score, and the chance of no event of any cause."""
+"""Small Cox models that supply what a user's model lacks: curves for a score, and the chance of no event at all."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,10 +9,11 @@ from scipy.stats import rankdata
 
 from cpsval.core.aalen_johansen import competing_as_event, spared_of_event
 from cpsval.core.cox import CoxFit
-from cpsval.core.curves.base import Curves
+from cpsval.core.curves.base import Curves, RatioCurves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Floats, Ints
+from cpsval.methods.mapped_curves import RecalibratedCurves
 
 _MOST_KNOTS = 200
 
@@ -38,10 +39,33 @@ class CauseSpecificCox:
         table = SurvivalCurves.trusted(grid, own.evaluate(grid[None]), "linear" if self.own.linear else "step")
         return spared_of_event(table, self.other.curves(X))
 
-    def event_free(self, X: Floats, age: Floats) -> Floats:
-        """Each subject's chance of no event of any cause by its `age`."""
-        causes = [cause.curves(X).evaluate(age[:, None])[:, 0] for cause in (self.own, self.other) if cause]
-        return np.prod(causes, axis=0)
+    def share_event_free(self, X: Floats, age: Floats) -> Floats:
+        """Among those like each subject who have not had the event by its `age`, the share who have had none at all."""
+        free = np.prod([cause.curves(X).evaluate(age[:, None]) for cause in (self.own, self.other) if cause], axis=0)
+        return (free / np.maximum(self.curves(X).evaluate(age[:, None]), 1e-300))[:, 0].clip(max=1.0)
+
+
+class CompetingCurves(RecalibratedCurves):
+    """One minus an incidence, which can be restarted at an age since `causes` knows of the other events."""
+
+    def __init__(self, base: Curves, causes: CauseSpecificCox, X: Floats) -> None:
+        super().__init__(base)
+        self.competing = True
+        self._causes = causes
+        self._X = X
+
+    def evaluate(self, times: Floats) -> Floats:
+        return self.base.evaluate(times)
+
+    def invert(self, targets: Floats) -> Floats:
+        return self.base.invert(targets)
+
+    def take(self, rows: Ints | slice) -> "CompetingCurves":
+        return CompetingCurves(self.base.take(rows), self._causes, self._X[rows])
+
+    def restart(self, survived: Floats) -> Curves:
+        spared = self.base.evaluate(survived[:, None])[:, 0]
+        return RatioCurves(self.base, survived, spared * self._causes.share_event_free(self._X, survived))
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,9 @@ class Population:
         count = rows * (6 if self.late else 1)
         X = self._covariates(count, rng)
         location = self._event(X)
-        end, other, entry = (np.exp(share * location + own(X)) for share, own in zip(self.follows, self._own, strict=True))
+        end, other, entry = (
+            np.exp(share * location + own(X)) for share, own in zip(self.follows, self._own, strict=True)
+        )
         time = np.exp(location + self._scale * self._law.rvs(size=count, random_state=rng))
         other = self._other_scale * other * rng.weibull(1.3, count) if self.competing else np.full(count, np.inf)
         entry = entry * rng.uniform(-0.2, 0.8, count).clip(0) * self.late

@@ -33,12 +33,13 @@ FOUR_BINS = {"n_bins": 4}
 @pytest.mark.parametrize(
     ("estimator", "method", "chosen"),
     [
-        (Ridge(), "auto", "mondrian_cps"),
-        (FastSurvivalSVM(), "auto", "mondrian_cps"),
-        (IPCRidge(), "auto", "mondrian_cps"),
+        (Ridge(), "auto", "self_consistent_ipot"),
+        (FastSurvivalSVM(), "auto", "self_consistent_ipot"),
+        (IPCRidge(), "auto", "self_consistent_ipot"),
         (CoxPHSurvivalAnalysis(), "auto", "self_consistent_ipot"),
         (WeibullAFTFitter(), "auto", "self_consistent_ipot"),
         (CoxPHFitter(), "auto", "self_consistent_ipot"),
+        (Ridge(), "csd_ipot", "csd_ipot"),
         (CoxPHFitter(), "mondrian_cps", "mondrian_cps"),
     ],
     ids=lambda value: value if isinstance(value, str) else type(value).__name__,
@@ -65,14 +66,19 @@ def test_a_small_cohort_keeps_a_curve_per_subject_and_the_model_sees_every_row()
 
 def test_it_equals_the_steps_done_by_hand(monkeypatch):
     monkeypatch.setattr(tables, "_CELLS_PER_CHUNK", 7000)
-    rows = ConformalSurvival(Ridge()).fit(X, Y).calibration_rows_
+    rows = ConformalSurvival(Ridge(), "mondrian_cps").fit(X, Y).calibration_rows_
     train = np.setdiff1d(np.arange(300), rows)
     assert len(rows) == 90
     ridge, cox = Ridge().fit(X.iloc[train], TIME[train]), CoxPHSurvivalAnalysis().fit(X.iloc[train], Y[train])
     held_out, new = (predict_curves(cox, X.iloc[rows]), TIME[rows], EVENT[rows]), predict_curves(cox, NEW)
-    mondrian = MondrianCPS(4).fit(ridge.predict(X.iloc[rows]), *held_out[1:]).predict(ridge.predict(NEW))
+    mondrian = (
+        MondrianCPS(4)
+        .bin_by(ridge.predict(X.iloc[train]))
+        .fit(ridge.predict(X.iloc[rows]), *held_out[1:])
+        .predict(ridge.predict(NEW))
+    )
     for model, expected in [
-        (ConformalSurvival(Ridge(), method_options=FOUR_BINS), mondrian),
+        (ConformalSurvival(Ridge(), "mondrian_cps", method_options=FOUR_BINS), mondrian),
         (ConformalSurvival(cox, "csd_ipot", calibration_size=0.3), CSDiPOT().fit(*held_out).transform(new)),
         (
             ConformalSurvival(cox, "csd", calibration_size=0.3),
@@ -89,9 +95,9 @@ def test_it_equals_the_steps_done_by_hand(monkeypatch):
 
 def test_the_score_is_harrells_c_of_the_restricted_mean():
     time = TIME.round(1)
-    model = ConformalSurvival(Ridge(), method_options=FOUR_BINS).fit(X, time, EVENT)
+    model = ConformalSurvival(Ridge()).fit(X, time, EVENT)
     risk = -model.predict_curves(X).restricted_mean(time.max())
-    assert model.score(X, time, EVENT) == pytest.approx(metrics.harrell_c(time, EVENT, risk))
+    assert model.score(X, time, EVENT) == pytest.approx(metrics.harrell_c(time, EVENT, risk), abs=0.002)
 
 
 @pytest.mark.parametrize("method", ["auto", "mondrian_cps"])
@@ -108,7 +114,7 @@ def test_a_fitted_model_is_kept_through_clone_and_later_refits(method):
 def test_random_state_decides_the_split_and_an_unseeded_model():
     def medians(seed):
         forest = make_pipeline(StandardScaler(), RandomForestRegressor(3))
-        return ConformalSurvival(forest, method_options=FOUR_BINS, random_state=seed).fit(X, Y).predict(NEW)
+        return ConformalSurvival(forest, random_state=seed).fit(X, Y).predict(NEW)
 
     assert np.array_equal(medians(1), medians(np.random.RandomState(1)))
     assert not np.array_equal(medians(1), medians(2))
@@ -122,7 +128,7 @@ def test_clone_and_pickle_give_the_same_bounds(estimator):
 
 
 def test_it_works_inside_a_pipeline_and_a_search():
-    pipeline = make_pipeline(StandardScaler(), ConformalSurvival(Ridge()))
+    pipeline = make_pipeline(StandardScaler(), ConformalSurvival(Ridge(), "mondrian_cps"))
     search = GridSearchCV(pipeline, {"conformalsurvival__method_options": [{"n_bins": 1}, FOUR_BINS]}, cv=2).fit(X, Y)
     assert search.best_index_ == 1
     assert search.cv_results_["mean_test_score"][0] == 0.5
@@ -143,7 +149,7 @@ def test_arrays_sparse_rows_and_time_zero_are_accepted():
     from_lists = model.fit(X.to_numpy().tolist(), time, EVENT).predict(NEW.to_numpy())
     np.testing.assert_allclose(from_lists, from_frame, rtol=1e-4)
     thin = sparse.coo_array(X.to_numpy())
-    assert ConformalSurvival(Ridge(), method_options=FOUR_BINS).fit(thin, Y).score(thin, Y) > 0.7
+    assert ConformalSurvival(Ridge(), "mondrian_cps", method_options=FOUR_BINS).fit(thin, Y).score(thin, Y) > 0.7
 
 
 @pytest.mark.parametrize(
@@ -151,13 +157,12 @@ def test_arrays_sparse_rows_and_time_zero_are_accepted():
     [
         (ConformalSurvival(Ridge), (X, Y), "Give an instance"),
         (ConformalSurvival(LogisticRegression()), (X, Y), "Give a scikit-learn regressor"),
-        (ConformalSurvival(Ridge(), "csd"), (X, Y), "needs curves"),
         (ConformalSurvival(Ridge(), "mondrian"), (X, Y), "Did you mean 'mondrian_cps'"),
         (ConformalSurvival(Ridge(), method_options={"bins": 3}), (X, Y), "method_options"),
         (ConformalSurvival(Ridge(), calibration_size=30), (X, Y), "calibration_size is 30"),
         (ConformalSurvival(Ridge()), (X, TIME), "event is missing"),
         (ConformalSurvival(Ridge()), (X, TIME, EVENT + 1), "event is 2"),
-        (ConformalSurvival(Ridge()), (X, TIME, EVENT & False), "no event among the 210"),
+        (ConformalSurvival(Ridge()), (X, TIME, EVENT & False), "no event among the 300"),
         (ConformalSurvival(Ridge()), (X[1:], Y), "Lengths differ"),
         (ConformalSurvival(Ridge()), (X, pd.Series(TIME), EVENT), "different pandas indexes"),
         (ConformalSurvival(Ridge()), (X.assign(T=TIME), Y), "column 'T' is the time"),

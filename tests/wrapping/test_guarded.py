@@ -4,7 +4,7 @@ import pytest
 from lifelines import CoxPHFitter
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 
-from cpsval import ConformalSurvival, InputError, UndefinedError
+from cpsval import ConformalSurvival, InputError
 from cpsval.methods.registry import CALIBRATORS
 from simulations.default_bounds import measure
 from simulations.default_bounds.models import WeibullRegression
@@ -123,12 +123,8 @@ def test_competing_events_give_the_incidence_and_not_the_net_risk(method):
     curves = model.predict_curves(X[:500])
     assert 1 - curves.survival_at(1.0).mean() == pytest.approx((1 - np.exp(-2)) / 2, abs=0.04)
     assert np.isinf(curves.upper_bound()).all()
-    if method == "auto":
-        with pytest.raises(UndefinedError, match="Mondrian"):
-            model.lower_bound(X, survived=0.5)
-    else:
-        later = model.predict_curves(X[:500], survived=0.5).survival_at(1.0)
-        assert 1 - later.mean() == pytest.approx((1 - np.exp(-1)) / 2, abs=0.05)
+    later = model.predict_curves(X[:500], survived=0.5).survival_at(1.0)
+    assert 1 - later.mean() == pytest.approx((1 - np.exp(-1)) / 2, abs=0.05)
 
 
 @pytest.mark.parametrize("extra", [{"entry": np.zeros(3)}, {"competing": [0, 0, 1]}])

@@ -40,7 +40,7 @@ def test_routed_events_and_groups_reach_the_wrapper_through_a_pipeline_and_a_sea
         )
         search = GridSearchCV(pipeline, {"conformalsurvival__estimator__alpha": [1, 2]}, cv=2).fit(X, TIME, **routed)
         assert search.best_estimator_.predict(X, survived=1.0).min() >= 1.0
-    assert [len(one[-1].calibration_rows_) for one in found["estimator"]] == [15, 15]
+    assert [len(one[-1].calibration_rows_) for one in found["estimator"]] == [50, 50]
     assert np.isfinite([*found["test_score"], search.best_score_]).all()
 
 
