@@ -32,7 +32,10 @@ class Coding:
         if levels == 2 and (values < 2).all():
             levels = 1  # two values need one indicator
         if levels is None and not missing.all():
-            low, median, high = np.quantile(values[~missing], [0.01, 0.5, 0.99], method="nearest")
+            known = np.sort(values[~missing])
+            outer = round(0.01 * (len(known) - 1))  # from either end alike, so that a column's sign changes nothing
+            low, high = known[[outer, -1 - outer]]
+            median = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2
             # A wild value must not decide a subject's whole risk.
             reach = (high - low) / 4 or np.inf
             limits = low - reach, high + reach, median

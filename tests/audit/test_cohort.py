@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, kaplan_meier
-from cpsval.audit.reading import cohort as cohort_module
-from cpsval.audit.reading import covariates, read_inputs
+from cpsval.audit.reading import covariates, read_inputs, sources
 from simulations.audit_rates.cohorts import simulate
 
 FRAME, RISK = simulate(400)
@@ -71,7 +70,7 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(covariates, "MAX_FEATURES", 4)
     with pytest.raises(InputError, match="more than 4 columns"):
         read_inputs(FRAME).covariates.X.sum()
-    monkeypatch.setattr(cohort_module, "MAX_ROWS", 399)
+    monkeypatch.setattr(sources, "MAX_ROWS", 399)
     with pytest.raises(InputError, match="past the limit"):
         read_inputs(FRAME)
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from cpsval import InputError, SurvivalCurves
+from cpsval.audit.reading import given_curves, read_inputs
 from cpsval.audit.reading.cohort import open_data, read_cohort
-from cpsval.audit.reading.given_curves import read_curves
 from simulations.audit_rates.cohorts import simulate, true_curves
 
 FRAME, RISK = simulate(60)
@@ -19,6 +19,15 @@ def as_cohort(frame):
 
 
 COHORT = as_cohort(FRAME.assign(id=IDS))
+
+
+def read_curves(given, cohort, decimal):
+    curves, _, notes = given_curves.read_curves(
+        given, cohort.ids, cohort.names.get("id"), decimal, starts_at_zero=False
+    )
+    return curves, notes + given_curves.check_given_curves(curves, cohort)
+
+
 CURVES = pd.DataFrame(SURVIVAL, columns=["2.5", "10", "1500"]).assign(id=IDS)
 
 
@@ -97,8 +106,9 @@ def test_rows_past_the_curves_are_noted():
 
 def test_tables_need_an_id_and_curves_do_not():
     cohort, curves = as_cohort(FRAME), SurvivalCurves(GRID, SURVIVAL)
-    assert read_curves(curves, cohort, None) == (curves, [])
+    found = read_inputs(FRAME, curves=curves)
+    np.testing.assert_array_equal(found.curves.survival, curves.survival[found.rows])
     with pytest.raises(InputError, match="Give --id"):
         read_curves(CURVES, cohort, None)
     with pytest.raises(InputError, match="Lengths differ"):
-        read_curves(curves[:50], cohort, None)
+        read_inputs(FRAME, curves=curves[:50])

@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from cpsval.audit.reading.covariates import Covariates
+from cpsval.audit.reading.covariates import Covariates, by_kind
 from cpsval.audit.reading.layout import plain
-from cpsval.audit.reading.order import canonical_order
-from cpsval.audit.reading.predictions import MAX_MODELS, read_risk
+from cpsval.audit.reading.order import canonical_order, without_round_off
 from cpsval.audit.reading.status import read_status
-from cpsval.audit.reading.table import Table
+from cpsval.audit.reading.table import FILL_IN, Table
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats, Ints
+from cpsval.kernels.types import Bools, Floats, Ints
 
-MIN_ROWS, MIN_EVENTS, MIN_GROUPS, MAX_ROWS = 20, 10, 10, 10_000_000
+MIN_ROWS = 20
+MIN_EVENTS = 10
+MIN_GROUPS = 3
+MAX_MODELS = 50
 
 _USUAL_NAMES = {
     "time": ("time", "duration", "futime", "survival_time", "survival time", "os_time", "time_to_event", "t"),
@@ -32,13 +34,14 @@ _ONE_ROW_EACH = (
     "ids with --id, or --exclude this column."
 )
 _AS_A_TIME = "Give the time as a plain, finite number, such as days."
+OR_DROP = "Fill it in, or leave such rows out of the audit with --drop-missing."
 
 
 @dataclass(frozen=True)
 class Cohort:
     outcomes: Outcomes
     ids: Any  # a pandas series of text, or None
-    names: dict[str, str]  # of the time, the event and any id, entry and group column, as the table spells them
+    names: dict[str, str]  # of the time, the event and any id, entry, group and weight column, as the table spells them
     covariates: Covariates
     notes: list[str]
     rows: Ints  # each row's position in the user's table
@@ -47,6 +50,8 @@ class Cohort:
     group_names: Any = None  # like `ids`
     horizon: float | None = None
     curves: Curves | None = None
+    by: dict[str, Any] = field(default_factory=dict)  # for each --by column, a series of labels; "" is missing
+    dropped: Outcomes | None = None  # of the rows that were left out for want of a prediction
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -57,13 +62,16 @@ class Cohort:
         return None if self.group_names is None else pd.factorize(self.group_names)[0]
 
     def in_canonical_order(self) -> Self:
-        columns = [one.values for one in self.covariates.used]
-        columns += [values for _, values in sorted((self.risks | self.scores).items())]
+        numbers, categories = by_kind(self.covariates.used)
+        numbers += [*self.risks.values(), *self.scores.values()]
         if self.curves is not None:
             times = np.quantile(self.outcomes.time, [0.1, 0.3, 0.5, 0.7, 0.9])
-            columns += list(self.curves.survival_at(times).T)
-        names = [texts for texts in (self.ids, self.group_names) if texts is not None]
-        return self.take(canonical_order(self.outcomes, columns, names))
+            numbers += list(self.curves.survival_at(times).T)
+        if self.groups is not None:
+            categories.append(self.groups.astype(np.float64))
+        names = [texts for texts in (self.group_names, self.ids, *self.by.values()) if texts is not None]
+        cohort = self.take(canonical_order(self.outcomes, numbers, categories, names))
+        return replace(cohort, covariates=cohort.covariates.oriented())
 
     def take(self, order: Ints) -> Self:
         def in_order(texts: Any) -> Any:
@@ -79,19 +87,30 @@ class Cohort:
             scores={name: values[order] for name, values in self.scores.items()},
             group_names=in_order(self.group_names),
             curves=None if self.curves is None else self.curves.take(order),
+            by={name: in_order(labels) for name, labels in self.by.items()},
         )
 
 
 def open_data(
-    data: Any, time: str | None, event: str | None, id: str | None, decimal: str | None, group: str | None = None
+    data: Any,
+    time: str | None,
+    event: str | None,
+    id: str | None,
+    decimal: str | None,
+    group: str | None = None,
+    sheet: str | None = None,
 ) -> Table:
     named = {plain(name) for name in (id, group) if name}
 
     def is_id(name: str) -> bool:
         return plain(name) in named or (not id and bool(_SUBJECT_ID.fullmatch(plain(name))))
 
-    expected = {*([plain(time)] if time else _USUAL_NAMES["time"]), plain(event or "event"), *named}
-    return Table.of(data, "data", expected=expected, is_text=is_id, decimal=decimal)
+    expected = {
+        *([plain(time)] if time else _USUAL_NAMES["time"]),
+        *([plain(event)] if event else _USUAL_NAMES["event"]),
+        *named,
+    }
+    return Table.of(data, "data", expected=expected, is_text=is_id, decimal=decimal, sheet=sheet)
 
 
 def read_cohort(
@@ -105,19 +124,22 @@ def read_cohort(
     entry: str | None = None,
     group: str | None = None,
     id: str | None = None,
+    weight: str | None = None,
+    by: Sequence[str] = (),
     risks: Sequence[str] = (),
     scores: Sequence[str] = (),
     exclude: Sequence[str] = (),
     keep: Sequence[str] = (),
+    horizon: float | None = None,
+    missing: Bools | None = None,
 ) -> Cohort:
-    """In the order of the table."""
-    if len(table) > MAX_ROWS:
-        raise InputError(f"{table.source} has {len(table):,} rows, past the limit of {MAX_ROWS:,}. Audit a sample.")
+    """In the order of the table, without the rows that are `missing` a prediction."""
     if len(risks) + len(scores) > MAX_MODELS:
         raise InputError(f"--risk and --score name more than {MAX_MODELS} columns, the limit. Give fewer.")
     excluded, kept = set(map(table.find, exclude)), set(map(table.find, keep))
     roles = {"time": _outcome_column(table, "time", time), "event": _outcome_column(table, "event", event)}
-    roles |= {role: table.find(name) for role, name in (("entry", entry), ("group", group), ("id", id)) if name}
+    optional = {"entry": entry, "group": group, "id": id, "weight": weight}
+    roles |= {role: table.find(name) for role, name in optional.items() if name}
     id_like = [at for at, name in enumerate(table.names) if _SUBJECT_ID.fullmatch(plain(name))]
     if not id and (ids := [column for column in id_like if column not in excluded | kept]):
         roles["id"] = ids[0]
@@ -125,22 +147,52 @@ def read_cohort(
     risk_columns, score_columns = list(map(table.find, risks)), list(map(table.find, scores))
     taken = [*roles.values(), *risk_columns, *score_columns]
     if len(set(taken)) < len(taken) - repeats:
-        raise InputError("--time, --event, --entry, --id and each --risk and --score must name different columns.")
-    outcomes = _read_outcomes(table, roles, event_values, competing_values, censored_values)
+        raise InputError(
+            "--time, --event, --entry, --weight, --id and each --risk and --score must name different columns."
+        )
+    everyone = _read_outcomes(table, roles, horizon, event_values, competing_values, censored_values)
+    present = np.ones(len(table), bool) if missing is None else ~missing
+    dropped = None if present.all() else everyone[~present]
+    outcomes = everyone[present]
+    table = table.take(present)
+    _check_enough(table.source if dropped is None else f"With a prediction, {table.source}", outcomes)
     subject_ids = read_ids(table, roles["id"], None if repeats else _ONE_ROW_EACH) if "id" in roles else None
     group_names = read_ids(table, roles["group"], None) if group else None
     if group_names is not None and (count := group_names.nunique()) < MIN_GROUPS:
         raise InputError(
             f"{table.source} has {count} groups in {group!r}. An audit needs at least {MIN_GROUPS}: --group names "
-            "the subject that each row belongs to."
+            "the subject or site that each row belongs to."
         )
-    given_risks = {table.names[column]: read_risk(table, column) for column in risk_columns}
-    given_scores = {table.names[at]: table.complete(at, "Give each score as a finite number.") for at in score_columns}
+    given_risks = {table.names[column]: read_risk(table, column, OR_DROP) for column in risk_columns}
+    given_scores = {table.names[column]: read_score(table, column, OR_DROP) for column in score_columns}
     names = {role: table.names[column] for role, column in roles.items()}
     others = sorted(set(range(len(table.names))).difference(taken))
     covariates = Covariates.of(table, others, outcomes, names["time"], excluded=excluded, kept=kept)
-    notes, rows = table.notes + covariates.notes, np.arange(len(table))
-    return Cohort(outcomes, subject_ids, names, covariates, notes, rows, given_risks, given_scores, group_names)
+    return Cohort(
+        outcomes,
+        subject_ids,
+        names,
+        covariates,
+        table.notes + covariates.notes,
+        np.flatnonzero(present),
+        given_risks,
+        given_scores,
+        group_names,
+        by={table.names[column]: _read_labels(table, column) for column in map(table.find, by)},
+        dropped=dropped,
+    )
+
+
+def read_risk(table: Table, column: int, if_missing: str = FILL_IN) -> Floats:
+    risk = table.complete(column, "Give each subject's predicted risk as a plain number, between 0 and 1.", if_missing)
+    hint = "Divide percentages by 100." if risk.min() >= 0 and risk.max() <= 100 else ""
+    mend = f"A risk is a probability, between 0 and 1. {hint} Give a linear predictor or points with --score."
+    table.refuse(column, (risk < 0) | (risk > 1), " ".join(mend.split()))
+    return risk
+
+
+def read_score(table: Table, column: int, if_missing: str = FILL_IN) -> Floats:
+    return table.complete(column, "Give each score as a finite number.", if_missing)
 
 
 def read_ids(table: Table, column: int, if_repeated: str | None) -> Any:
@@ -163,24 +215,38 @@ def _outcome_column(table: Table, role: str, name: str | None) -> int:
     return found[0]
 
 
-def _read_outcomes(table: Table, roles: dict[str, int], *statuses: Sequence[str]) -> Outcomes:
-    times, entries = _read_times(table, roles["time"]), None
+def _read_labels(table: Table, column: int) -> Any:
+    codes, labels, _ = table.labels(column)
+    return pd.Series(np.array([*labels, ""], object)[codes])
+
+
+def _read_outcomes(table: Table, roles: dict[str, int], horizon: float | None, *statuses: Sequence[str]) -> Outcomes:
+    if not len(table):
+        raise InputError(f"{table.source} has no rows.")
+    columns = [roles[role] for role in ("time", "entry") if role in roles]
+    clock = without_round_off(np.array([table.complete(column, _AS_A_TIME) for column in columns]), horizon)
+    for column, times in zip(columns, clock, strict=True):
+        table.refuse(column, times < 0, "Times are durations from the start of follow-up, so at least 0.")
+    entry = weights = None
     if "entry" in roles:
-        entries = _read_times(table, roles["entry"])
+        entry = clock[1]
         mend = f"A row must enter before its {table.names[roles['time']]!r}, on the same clock. Correct or remove it."
-        table.refuse(roles["entry"], entries >= times, mend)
-    events, competing = read_status(table, roles["event"], *statuses)
-    if len(table) < MIN_ROWS or events.sum() < MIN_EVENTS:
+        table.refuse(roles["entry"], entry >= clock[0], mend)
+    if "weight" in roles:
+        mend = "A sampling weight is one over the row's chance of being sampled, so it is a positive number."
+        weights = table.complete(roles["weight"], mend)
+        table.refuse(roles["weight"], weights <= 0, f"{mend} Remove rows that were not sampled.")
+    event, competing = read_status(table, roles["event"], *statuses)
+    return Outcomes(clock[0], event, entry, competing, weights=weights)
+
+
+def _check_enough(source: str, outcomes: Outcomes) -> None:
+    time = outcomes.time
+    events = outcomes.event.sum()
+    if len(time) < MIN_ROWS or events < MIN_EVENTS:
         raise InputError(
-            f"{table.source} has {len(table):,} rows and {events.sum():,} events. "
+            f"{source} has {len(time):,} rows and {events:,} events. "
             f"An audit needs at least {MIN_ROWS} rows and {MIN_EVENTS} events."
         )
-    if times[events].min() == times.max():
-        raise InputError(f"{table.source}: every event is at the last time, {times.max():g}. Check --time.")
-    return Outcomes(times, events, entries, competing)
-
-
-def _read_times(table: Table, column: int) -> Floats:
-    times = table.complete(column, _AS_A_TIME)
-    table.refuse(column, times < 0, "Times are durations from the start of follow-up, so at least 0.")
-    return times + 0.0
+    if time[outcomes.event].min() == time.max():
+        raise InputError(f"{source}: every event is at the last time, {time.max():g}. Check --time.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -10,11 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from cpsval.audit.reading import leaks
-from cpsval.audit.reading.dates import coded_as_dates, written_as_dates
-from cpsval.audit.reading.entry import TimeBound
+from cpsval.audit.reading.cells import is_number, spelling_key
 from cpsval.audit.reading.layout import plain
-from cpsval.audit.reading.numbers import is_number
-from cpsval.audit.reading.order import canonical_order
+from cpsval.audit.reading.lookalikes import TimeBound, ask_if_weights, coded_as_dates, written_as_dates
+from cpsval.audit.reading.order import canonical_order, centred_ranks
 from cpsval.audit.reading.table import Table
 from cpsval.audit.results import Column
 from cpsval.core.errors import InputError
@@ -37,6 +36,38 @@ class Covariate:
     name: str
     values: Floats
     levels: list[str] | None = None
+    rare: list[str] = field(default_factory=list)  # the values that share the last place
+    sign: float = 1.0  # times this, numbers point the same way whichever way they were typed
+
+    def oriented(self, probe: Floats) -> tuple[float, Self]:
+        """A key to sort by, and a form, that depend on neither name, unit nor sign. `probe` is noise for each row."""
+        if self.levels is None:
+            projection = float(centred_ranks(self.values) @ probe)
+            return abs(projection), replace(self, sign=-1.0 if projection < 0 else 1.0)
+        count = len(self.levels)
+        places = np.nan_to_num(self.values, nan=count + 1).astype(np.int64)
+        sums = np.bincount(places, probe, count)[:count]
+        order = np.lexsort((sums, -np.bincount(places, minlength=count)[:count]))
+        values = np.append(order.argsort(), [count, np.nan])[places]
+        return float(sums @ sums), replace(self, values=values, levels=[self.levels[at] for at in order])
+
+    def read(self, table: Table) -> Floats:
+        """Its values for other subjects."""
+        column = table.find(self.name)
+        if self.levels is None:
+            values, unreadable = table.numbers(column)
+            table.refuse(column, unreadable, "In the audited cohort this column holds numbers.")
+        else:
+            codes, labels, _ = table.labels(column)
+            seen = {label: min(place, len(self.levels)) for place, label in enumerate(self.levels + self.rare)}
+            alike = {spelling_key(label): place for label, place in seen.items()}
+            places = [seen.get(label, alike.get(spelling_key(label), -1)) for label in labels]
+            values = np.append(places, np.nan)[codes]
+            known = ", ".join(map(repr, self.levels))
+            table.refuse(column, values < 0, f"Nobody in the audited cohort has that value. Its usual ones: {known}.")
+        if not np.isnan(self.values).any():
+            table.refuse(column, np.isnan(values), "Fill it in: it is known for everyone in the audited cohort.")
+        return values
 
 
 @dataclass(frozen=True)
@@ -61,7 +92,6 @@ class Covariates:
         reasons = dict.fromkeys(excluded, "left out on request")
         reasons |= {column: one for column, one in found.items() if isinstance(one, str)}
         read = {column: one for column, one in found.items() if isinstance(one, Covariate)}
-        read = dict(sorted(read.items(), key=lambda item: (plain(item[1].name), item[1].name)))
         _check_width(sum(one.levels is None for one in read.values()) // 2)
         reasons |= _leaks(read, outcomes, time_name, kept)
         usable = {column: one for column, one in read.items() if column not in reasons}
@@ -77,15 +107,34 @@ class Covariates:
             if one == _CONSTANT or (column in usable and usable[column].levels is not None)
             for spellings in table.labels(column).merged
         ]
+        notes += [
+            f"{one.name!r} is read as numbers, so its labels were not used: {_listed(table.value_labels[column])}."
+            for column, one in usable.items()
+            if one.levels is None and table.value_labels.get(column)
+        ]
         return cls(list(usable.values()), len(table), described, notes)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, used=[replace(one, values=one.values[rows]) for one in self.used], rows=len(rows))
 
+    def oriented(self) -> Self:
+        """For rows in canonical order: the same `X`, whatever the names, order, units and signs of the columns."""
+        probe = np.random.default_rng(0).standard_normal(self.rows)
+        keyed = sorted((one.oriented(probe) for one in self.used), key=lambda pair: (pair[0], pair[1].name))
+        return replace(self, used=[one for _, one in keyed])
+
+    def coded(self, table: Table, names: Collection[str]) -> Floats:
+        """Other subjects' `X`. The features of a covariate that is not among `names` are 0."""
+        X = np.zeros((len(table), sum(coding.width for coding in self._codings)))
+        for one, coding, span in zip(self.used, self._codings, self.spans, strict=True):
+            if one.name in names:
+                X[:, span] = encode([coding], [one.sign * one.read(table)], len(table))
+        return X
+
     @cached_property
     def X(self) -> Floats:
         """The standardised features."""
-        return encode(self._codings, [one.values for one in self.used], self.rows)
+        return encode(self._codings, [one.sign * one.values for one in self.used], self.rows)
 
     @cached_property
     def spans(self) -> list[slice]:
@@ -94,20 +143,30 @@ class Covariates:
 
     @cached_property
     def _codings(self) -> list[Coding]:
-        codings = [Coding.fit(one.values, None if one.levels is None else len(one.levels)) for one in self.used]
+        codings = [
+            Coding.fit(one.sign * one.values, None if one.levels is None else len(one.levels)) for one in self.used
+        ]
         _check_width(sum(coding.width for coding in codings))
         return codings
+
+
+def by_kind(covariates: Collection[Covariate]) -> tuple[list[Floats], list[Floats]]:
+    """The values of the numbers, and of the categories."""
+    numbers = [one.values for one in covariates if one.levels is None]
+    return numbers, [one.values for one in covariates if one.levels is not None]
 
 
 def _leaks(read: dict[int, Covariate], outcomes: Outcomes, time_name: str, kept: Collection[int]) -> dict[int, str]:
     """How each column that gives the outcome away does so."""
     rows: Ints | slice = slice(None)
     if len(outcomes) > _ENOUGH_ROWS:
-        rows = canonical_order(outcomes, [one.values for one in read.values()])[:: len(outcomes) // _ENOUGH_ROWS + 1]
+        rows = canonical_order(outcomes, *by_kind(read.values()))[:: len(outcomes) // _ENOUGH_ROWS + 1]
     sample, reasons = outcomes[rows], {}
     bound = TimeBound(sample.time, time_name) if outcomes.entry is None else None
     for column, one in read.items():
         if column not in kept:
+            if outcomes.weights is None and one.levels is None:
+                ask_if_weights(one.name, one.values[rows], sample.event)
             leak = leaks.alone(one.values[rows], one.levels is None, sample)
             if bound is not None and one.levels is None:
                 leak = bound.review(one.name, one.values[rows], leak)
@@ -124,6 +183,8 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
     name = table.names[column]
     named_id = bool(_ID_NAME.fullmatch(name)) and not kept
     cells = table.frame[column]
+    if table.is_nested(column):
+        return "lists or records"
     if cells.dtype.kind == "M":
         return _DATES
     if cells.dtype.kind == "O" and len(cells) > _ENOUGH_ROWS and (verdict := _all_different(cells, named_id)):
@@ -157,7 +218,8 @@ def _read(table: Table, column: int, kept: bool) -> Covariate | str:
         return _too_varied(named_id)
     places = np.full(len(labels) + 1, float(len(common)))
     places[common], places[-1] = np.arange(len(common)), np.nan
-    return Covariate(name, places[codes], [labels[at] for at in common])
+    rare = [label for at, label in enumerate(labels) if at not in common]
+    return Covariate(name, places[codes], [labels[at] for at in common], rare)
 
 
 def _all_different(cells: Any, named_id: bool) -> str | None:
@@ -184,6 +246,10 @@ def _describe(covariate: Covariate) -> Column:
         rare = (covariate.values == len(covariate.levels)).any()
         treatment = f"categories: {len(covariate.levels)}" + ", and one for all rarer values" * bool(rare)
     return Column(name=covariate.name, used=True, treatment=treatment, missing=int(np.isnan(covariate.values).sum()))
+
+
+def _listed(labels: dict[Any, str]) -> str:
+    return ", ".join(f"{code:g} is {label!r}" for code, label in list(labels.items())[:5])
 
 
 def _check_width(features: int) -> None:

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cpsval.audit.reading.cells import parse
 from cpsval.audit.reading.cohort import MIN_EVENTS, Cohort, read_ids
 from cpsval.audit.reading.layout import plain
-from cpsval.audit.reading.numbers import parse
 from cpsval.audit.reading.predictions import runs_backwards
 from cpsval.audit.reading.table import Table
-from cpsval.core.arrays import check_aligned
-from cpsval.core.curves.base import Curves, check_curves
+from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.errors import InputError
 from cpsval.kernels.grid_curves import copy_falling
@@ -28,14 +27,8 @@ _COLUMN_WORD = re.compile(r"(v|var|col|column|field|unnamed)[ _.:]*|\.\.\.")
 _TIME_WORD = re.compile(r"[=(]|year|month|week|day|hour|(?<![a-z])(y|yrs?|m|mos?|w|wks?|d|h)(?![a-z])")
 
 
-def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
-    """The curves in the order of the cohort's rows, and notes. `Curves` are taken to be in that order already."""
-    notes: list[str] = []
-    if isinstance(given, Curves):
-        check_aligned(curves=check_curves(given, cohort.outcomes.time), data=cohort.outcomes.time)
-        curves = given
-    else:
-        curves, notes = _from_table(given, cohort, decimal)
+def check_given_curves(curves: Curves, cohort: Cohort) -> list[str]:
+    """Refuse curves that do not suit the cohort's outcomes. Returns notes."""
     end, late = curves.follow_up, cohort.outcomes.time > curves.follow_up
     if (within := (cohort.outcomes.event & ~late).sum()) < MIN_EVENTS:
         raise InputError(
@@ -49,19 +42,29 @@ def read_curves(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
         risk = 1 - curves.survival_at([end])[:, 0]
         if evidence := runs_backwards(FollowUp.checked(cohort.outcomes, end), risk):
             raise InputError(f"The curves look like risks: read as survival, {evidence}. Give P(T > t), or use --risk.")
-    if late.any():
-        notes.append(
-            f"The curves end at time {end:g}. The {late.sum():,} rows followed for longer are judged to there."
-        )
-    return curves, notes
+    if not late.any():
+        return []
+    return [f"The curves end at time {end:g}. The {late.sum():,} rows followed for longer are judged to there."]
 
 
-def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves, list[str]]:
-    if cohort.ids is None:
+def read_curves(
+    given: Any,
+    wanted: Any,
+    name: str | None,
+    decimal: str | None,
+    *,
+    may_lack: bool = False,
+    starts_at_zero: bool = True,
+) -> tuple[Curves, Bools, list[str]]:
+    """The curves of the `wanted` ids, in their order; which of those ids have one; and notes.
+
+    `name` is the column of the ids. With `may_lack`, an id may have no row, or one with no value at all. Unless some
+    time in the data `starts_at_zero`, curves are 1 at time 0.
+    """
+    if wanted is None or name is None:
         raise InputError(
             f"Curves are joined to the data by id. Give --id with a column that both tables have. {_LAYOUT}"
         )
-    name = cohort.names["id"]
     table = Table.of(
         given, "curves", expected=[plain(name)], is_text=lambda other: plain(other) == plain(name), decimal=decimal
     )
@@ -70,13 +73,13 @@ def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
     id_column = table.find(name)
     ids = read_ids(table, id_column, "Give one curve for each id.")
     columns, grid = _times(table, [column for column in range(len(table.names)) if column != id_column])
-    rows = _join(table, id_column, ids, cohort.ids)
     values = table.matrix(columns)
-    if (
-        grid[0] == 0 < cohort.outcomes.time.min()
-        and np.array_equal(grid, range(len(grid)))
-        and values[:, 0].min() < 0.999
-    ):
+    if may_lack:
+        used = (ids.isin(wanted) & table.frame[columns].notna().any(axis=1)).to_numpy()
+        table, ids, values = table.take(used), ids[used], values[used]
+    found = wanted.isin(ids).to_numpy() if may_lack else np.ones(len(wanted), bool)
+    rows = _join(table, id_column, ids, wanted[found] if found.any() else wanted)
+    if grid[0] == 0 and np.array_equal(grid, range(len(grid))) and values[:, 0].min() < 0.999 and not starts_at_zero:
         raise _numbered(table, columns)
     survival = np.empty((len(rows), len(grid)))
     row, place = copy_falling(np.ascontiguousarray(values[rows]), _ROUNDING, survival)
@@ -85,7 +88,7 @@ def _from_table(given: Any, cohort: Cohort, decimal: str | None) -> tuple[Curves
     timed = {id_column, *columns}
     unused = [repr(name) for column, name in enumerate(table.names) if column not in timed]
     notes = [f"These columns of the curves name no time, and were not used: {', '.join(unused)}."] if unused else []
-    return SurvivalCurves.trusted(grid, survival, "linear"), table.notes + notes
+    return SurvivalCurves.trusted(grid, survival, "linear"), found, table.notes + notes
 
 
 def _refuse(table: Table, ids: Any, columns: list[int], values: Floats, place: int) -> None:
@@ -146,7 +149,7 @@ def _join(table: Table, id_column: int, ids: Any, wanted: Any) -> Ints:
         hint = f" It has {alike.iloc[0]!r}: ids are compared as text." if len(alike) else ""
         raise InputError(
             f"{table.source} has no curve for id {first!r} ({len(lacking):,} of {len(wanted):,} ids lack one).{hint} "
-            "Give a curve for every row of the data."
+            "Give a curve for every row of the data, or leave those rows out with --drop-missing."
         )
     table.refuse(
         id_column, np.bincount(rows, minlength=len(ids)) == 0, "The data have no such id. Give both the same subjects."

@@ -14,7 +14,8 @@ from cpsval.core.errors import InputError
 
 # Commas come last: they also stand inside the numbers and words of files that are separated by something else.
 _SEPARATORS = "\t;|,"
-_HEAD_RECORDS, _HEAD_CHARACTERS = 200, 200_000
+HEAD_RECORDS = 200
+_HEAD_CHARACTERS = 200_000
 _ROW_NAMES = "row names"
 
 
@@ -114,7 +115,7 @@ def _lines(text: bytes) -> Iterator[str]:
 def _head(text: bytes, separator: str) -> list[tuple[int, list[str]]]:
     """The first records: fewer of them where they are wide."""
     head, characters = [], 0
-    for record in islice(records(text, separator), _HEAD_RECORDS):
+    for record in islice(records(text, separator), HEAD_RECORDS):
         head.append(record)
         characters += sum(map(len, record[1]))
         if characters > _HEAD_CHARACTERS and sum(any(cells) for _, cells in head) >= 10:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cpsval.audit.reading.order import centred_ranks
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Bools, Floats, Ints
 
@@ -76,11 +77,6 @@ def _tells_events(codes: Ints, time: Floats, event: Bools) -> bool:
 
 
 def _rank_correlation(first: Floats | Bools, second: Floats) -> float:
-    first, second = _centred_ranks(first), _centred_ranks(second)
+    first, second = (centred_ranks(values) / 2 for values in (first, second))
     spread = np.sqrt((first @ first) * (second @ second))
     return float(first @ second / spread) if spread else 0.0
-
-
-def _centred_ranks(values: Floats | Bools) -> Floats:
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts + len(values)) / 2)[places]

@@ -2,21 +2,10 @@
 
 import numpy as np
 
-from cpsval.audit.reading.table import Table
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Floats
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.horizon.measures import auc_estimate
-
-MAX_MODELS = 50
-
-
-def read_risk(table: Table, column: int) -> Floats:
-    risk = table.complete(column, "Give each subject's predicted risk as a plain number, between 0 and 1.")
-    hint = "Divide percentages by 100." if risk.min() >= 0 and risk.max() <= 100 else ""
-    mend = f"A risk is a probability, between 0 and 1. {hint} Give a linear predictor or points with --score."
-    table.refuse(column, (risk < 0) | (risk > 1), " ".join(mend.split()))
-    return risk
 
 
 def runs_backwards(follow_up: FollowUp, risk: Floats) -> str | None:

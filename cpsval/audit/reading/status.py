@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cpsval.audit.reading.cells import read_labels
 from cpsval.audit.reading.layout import plain
 from cpsval.audit.reading.table import Table
 from cpsval.core.errors import InputError
@@ -19,13 +20,12 @@ def read_status(
     table: Table, column: int, events: Sequence[str], competing: Sequence[str], censored: Sequence[str]
 ) -> tuple[Bools, Bools | None]:
     """The arguments are values of the column. One value may go unnamed: it marks the censored rows."""
-    codes, written, _ = table.labels(column)
+    codes, written, _ = read_labels(table.frame[column]) if column in table.value_labels else table.labels(column)
     table.refuse(column, codes < 0, "Say whether the event was seen, or remove the row.")
-    name, meaning_of_one = table.names[column], ""
-    if table.unlabelled is not None and all(isinstance(_code(one), float) for one in (*events, *competing, *censored)):
-        labelled = np.array(written, object)[codes]
-        codes, written, _ = table.unlabelled.labels(column)
-        meaning_of_one = " ".join(set(labelled[np.array([_code(label) == 1 for label in written])[codes]]))
+    name = table.names[column]
+    value_labels = table.value_labels.get(column, {})
+    if not all(isinstance(_code(one), float) for one in (*events, *competing, *censored)):
+        written = [value_labels.get(_code(code), code) for code in written]
     values = [_code(label) for label in written]
     options = {"--event-value": events, "--competing-value": competing, "--censored-value": censored}
     for option, named in options.items():
@@ -44,7 +44,7 @@ def read_status(
         table.refuse(column, np.array([value not in {0, 1, *other, *unseen} for value in values])[codes], mend)
         if 1 in other | unseen:
             raise InputError(f"Say which of {_listed(written)} is the event, with --event-value.")
-        if _NO_EVENT.search(plain(name + meaning_of_one)):
+        if _NO_EVENT.search(plain(name + value_labels.get(1, ""))):
             raise InputError(f"In the column {name!r}, 1 could mean censored. Give --event-value 0 or 1.")
         seen = {1.0}
     unnamed = {value: label for value, label in zip(values, written, strict=True) if value not in seen | other | unseen}

@@ -11,13 +11,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from cpsval.audit.reading.labels import MISSING, Labels, read_labels
+from cpsval.audit.reading.cells import MARKS, MISSING, Labels, marks_shown, parse, read_labels
 from cpsval.audit.reading.layout import Layout, plain
-from cpsval.audit.reading.numbers import MARKS, marks_shown, parse
-from cpsval.audit.reading.sources import load
+from cpsval.audit.reading.sources import check_rows, load
 from cpsval.core.errors import InputError, check_choice, unknown_name
 from cpsval.kernels.types import Bools, Floats
 
+FILL_IN = "Fill it in, or remove the row."
 # As a decimal mark, this leaves every fraction as text.
 _NO_MARK = "\x01"
 
@@ -32,7 +32,7 @@ class Table:
     mark: str | None = None  # the decimal mark, if it was given or the file shows it
     layout: Layout | None = None
     notes: list[str] = field(default_factory=list)  # what was passed over
-    unlabelled: "Table | None" = None  # a Stata file's codes
+    value_labels: dict[int, dict[Any, str]] = field(default_factory=dict)  # of the codes in a Stata or SPSS file
     _labels: dict[int, Labels] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -44,21 +44,25 @@ class Table:
         expected: Collection[str] = (),
         is_text: Callable[[str], bool] = lambda name: False,
         decimal: str | None = None,
+        sheet: str | None = None,
     ) -> Self:
         """A file or a frame. Columns that `is_text` picks by name stay as written, so 007 is not 7."""
         if decimal is not None:
             check_choice("decimal mark", decimal, MARKS)
         mark = None if decimal is None else MARKS[decimal]
         if not isinstance(data, str | Path):
+            if sheet is not None:
+                raise InputError(f"{argument} is not a workbook's path, so it has no sheets. Leave out sheet.")
             return cls._of_frame(argument, _as_frame(data, argument, expected), mark)
-        source = load(Path(data))
+        source = load(Path(data), expected, sheet, mark)
         if source.frame is not None:
-            codes = None if source.codes is None else cls._of_frame(str(data), source.codes, mark)
-            return replace(cls._of_frame(str(data), source.frame, mark), unlabelled=codes)
-        layout, mark = Layout.of(Path(data), source.text, expected), source.mark or mark
+            return replace(cls._of_frame(str(data), source.frame, mark), value_labels=source.value_labels)
+        layout = Layout.of(Path(data), source.text, expected)
+        mark = source.mark or mark
         if mark is None and len(shown := marks_shown(set(chain(*layout.head)))) == 1:
             mark = shown.pop()
         names, frame = _read(layout, mark, is_text)
+        check_rows(data, len(frame))
         empty = frame[0].isna()
         if empty.any():
             empty = frame.isna().all(axis=1)
@@ -67,9 +71,15 @@ class Table:
 
     @classmethod
     def _of_frame(cls, source: str, data: Any, mark: str | None) -> Self:
+        check_rows(source, len(data))
         frame = data.copy(deep=False)
-        frame.columns, frame.index = range(data.shape[1]), range(len(data))
-        return cls(source, [str(name).strip() for name in data.columns], frame, mark or ".")
+        frame.columns = range(data.shape[1])
+        frame.index = range(len(data))
+        return cls(source, [str(name).strip() for name in data.columns], frame, mark)
+
+    def take(self, rows: Bools) -> Self:
+        """Complaints still name the lines of the whole table."""
+        return self if rows.all() else replace(self, frame=self.frame[rows])
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -89,33 +99,53 @@ class Table:
         return (exact or found)[0]
 
     def place(self, row: int) -> str:
-        return f"row {row}" if self.layout is None else f"line {self.layout.line(int(self.frame.index[row]))}"
+        record = int(self.frame.index[row])
+        return f"row {record}" if self.layout is None else f"line {self.layout.line(record)}"
 
     def refuse(self, column: int, bad: Bools, mend: str) -> None:
         """Raise for the first row that `bad` marks, if any."""
         if bad.any():
             row, count = int(bad.argmax()), int(bad.sum())
-            cell = self.frame[column].iloc[row]
+            cell = self.cells(column).iloc[row]
             shown = "missing" if pd.isna(cell) or cell == "" else repr(str(cell)[:60])
             others = f" ({count:,} rows are affected)" if count > 1 else ""
             raise InputError(f"{self.source}, {self.place(row)}: {self.names[column]!r} is {shown}{others}. {mend}")
 
+    def cells(self, column: int) -> Any:
+        """Value labels stand in for their codes where most codes have one. Among numbers, one is only a remark."""
+        cells = self.frame[column]
+        if self.is_nested(column):
+            return cells.map(str, na_action="ignore")
+        if column in self.value_labels:
+            codes = cells.dropna().unique()
+            labels = {code: label for code, label in self.value_labels[column].items() if label != f"{code:.0f}"}
+            if 2 * sum(code in labels for code in codes) > len(codes):
+                return cells.map({code: labels.get(code, f"code {code:g}") for code in codes})
+        return cells
+
+    def is_nested(self, column: int) -> bool:
+        """Whether it holds lists or records, as Parquet can."""
+        cells = self.frame[column]
+        if self.layout is not None or cells.dtype.kind != "O" or pd.api.types.infer_dtype(cells) == "string":
+            return False
+        return any(map(pd.api.types.is_list_like, cells))
+
     def text(self, column: int) -> Any:
         """The cells as a pandas series of unpadded text. An empty cell is ""."""
-        cells = self.frame[column]
+        cells = self.cells(column)
         if cells.dtype.kind == "f" and (cells.abs() < 2**63).all() and (cells % 1 == 0).all():
             cells = cells.astype(np.int64)  # SAS has no integers
         return cells.astype(str).str.strip().where(cells.notna(), "")
 
     def labels(self, column: int) -> Labels:
         if column not in self._labels:
-            self._labels[column] = read_labels(self.frame[column])
+            self._labels[column] = read_labels(self.cells(column))
         return self._labels[column]
 
     def numbers(self, column: int) -> tuple[Floats, Bools]:
         """The values, NaN where there is none, and which cells hold something other than a finite number."""
-        cells = self.frame[column]
-        if cells.dtype.kind in "biuf":
+        cells = self.cells(column)
+        if cells.dtype.kind in "biuf" or pd.api.types.infer_dtype(cells) == "decimal":
             values = cells.to_numpy(np.float64, na_value=np.nan)
             # This also quietens the signalling NaN with which R marks a missing number.
             return np.where(np.isfinite(values), values, np.nan), np.isinf(values)
@@ -124,11 +154,11 @@ class Table:
         values = np.append(np.where(np.isinf(parsed), np.nan, parsed), np.nan)[codes]
         return values, np.isnan(values) & (codes >= 0)
 
-    def complete(self, column: int, mend: str) -> Floats:
+    def complete(self, column: int, mend: str, if_missing: str = FILL_IN) -> Floats:
         """A column that must have a number in every row."""
         values, unreadable = self.numbers(column)
         self.refuse(column, unreadable, mend)
-        self.refuse(column, np.isnan(values), "Fill it in, or remove the row.")
+        self.refuse(column, np.isnan(values), if_missing)
         return values
 
     def matrix(self, columns: list[int]) -> Floats:
@@ -150,7 +180,9 @@ class Table:
         shown = marks_shown(cells)
         if mark := shown.pop() if len(shown) == 1 else self.mark:
             return parse(cells, mark)
-        point, comma = parse(cells, "."), parse(cells, ",")
+        point, comma = (parse(cells, mark) for mark in ".,")
+        if self.layout is None and "," not in "".join(cells):  # programs write a point
+            return point
         if (np.abs(point - comma) > 0).any() and self._mark_anywhere:
             return point if self._mark_anywhere == "." else comma
         refuse(
