@@ -26,7 +26,7 @@ MODELS: dict[str, tuple[Any, int]] = {
     "Weibull AFT": (models.WeibullRegression(ridge=0.01), 16),
     "Boosted Cox": (ComponentwiseGradientBoostingSurvivalAnalysis(n_estimators=25, learning_rate=0.4), 6),
     "Survival forest": (models.MODELS["Forest"], 6),
-    "Quantile forest": (QuantileForest(10), 6),
+    "Quantile forest": (QuantileForest(10), 12),
 }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cpsval.kernels import pooled_scores as kernels
 from cpsval.kernels.product_limit import pack
-from cpsval.kernels.types import ROUNDING, Bools, Floats
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Keys
 
 MAX_REPEATS = 1_000_000
 _UNIFORM = np.array([0.0, 1.0])
@@ -18,11 +18,16 @@ def pooled_ranks(levels: Floats, size: int) -> Floats:
     return np.clip(np.ceil((levels - ROUNDING) * (size + 1)), 1, size)
 
 
+def sorted_pool(score: Floats, event: Bools) -> Keys:
+    keys = pack(score.reshape(-1), event.reshape(-1)).reshape(score.shape)
+    keys.sort()
+    return keys
+
+
 def pooled_quantiles(score: Floats, event: Bools, levels: Floats, repeats: int | None) -> Floats:
     """The pool's value at each of the rising `levels`, for each row of scores: (calibration sets, levels)."""
     rows = score.shape[1]
-    keys = pack(score.reshape(-1), event.reshape(-1)).reshape(score.shape)
-    keys.sort()
+    keys = sorted_pool(score, event)
     if repeats is None:
         return kernels.limit_quantiles(keys, (levels + ROUNDING) * rows)
     ranks = pooled_ranks(levels, rows * repeats)

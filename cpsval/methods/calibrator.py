@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,24 @@ from cpsval.kernels.types import Floats
 from cpsval.methods.registry import CALIBRATORS, calibrator_class
 
 _EXTRAS = {"entry": "entry times", "competing": "competing events", "last_ok": "inspections", "weights": "weights"}
+# A time counts as followed if this many rows are at risk, or in a small cohort this share of the rows.
+_ENOUGH_ROWS = 10
+_ENOUGH_SHARE = 0.02
+
+Calibrated = TypeVar("Calibrated", bound=Curves)
+
+
+def last_followed(time: Floats) -> float:
+    """The last time at which enough of these rows were still at risk."""
+    enough = int(min(max(_ENOUGH_SHARE * len(time), 1), _ENOUGH_ROWS))
+    return float(np.partition(time, -enough)[-enough])
+
+
+def guarded(calibrated: Calibrated, model: Curves, followed: float) -> Calibrated:
+    """Stop the public bounds of `calibrated` at `followed`, and wherever the `model`'s own stopped."""
+    earlier = np.full(len(model), np.inf) if model.supported_until is None else model.supported_until
+    calibrated.supported_until = np.minimum(earlier, followed)
+    return calibrated
 
 
 @dataclass(frozen=True)
@@ -64,7 +82,12 @@ class Calibrator(Estimator, ABC):
 
 
 class CurveCalibrator(Calibrator):
-    """A calibrator of curves alone. A subclass writes `_learn` and `transform`."""
+    """A calibrator of curves alone. A subclass writes `_learn`, and a `transform` whose result is `guarded`."""
+
+    def calibrate(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes | None = None) -> Self:
+        super().calibrate(predictions, outcomes, train)
+        self.followed_until_ = last_followed(outcomes.time)
+        return self
 
     def fit(self, curves: Curves, time: ArrayLike, event: ArrayLike) -> Self:
         """Calibrate on rows that the model has not seen.
@@ -95,7 +118,8 @@ class CurveCalibrator(Calibrator):
         Returns
         -------
         Curves
-            A calibrated curve for each subject, with bounds and quantiles.
+            A calibrated curve for each subject, with bounds and quantiles. Lower bounds stop at `supported_until`, the
+            last time to which enough calibration rows were followed, and upper bounds past it are ∞.
         """
 
     def recalibrate(self, predictions: Predictions) -> Curves:

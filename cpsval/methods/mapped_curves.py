@@ -12,6 +12,8 @@ from cpsval.kernels.types import Floats, Ints
 
 MAX_LEVELS = 10_000
 ENOUGH_LEVELS = 99  # their spacing is half the default asymptotic tolerance
+# The way from a time to its score and back rounds. Bounds step outwards by this share, to keep a tied time inside.
+OUTWARDS = 1e-12
 # What every asymptotic claim about scores needs.
 LARGE_AND_SMOOTH: tuple[str, ...] = ("large_calibration", "continuous_times", "smooth_model")
 

@@ -2,21 +2,32 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
+from cpsval import SurvivalCurves
 from cpsval.kernels import score_likelihood, score_map, selection
-from cpsval.methods.self_consistent.links import LINKS
+from cpsval.methods.self_consistent.links import HAZARDS, NORMAL, ODDS, Link, own_link
+from cpsval.methods.self_consistent.score_map import LEAST_SCORE, TOP_SCORE
 from tests.naive import self_consistent as naive
 
-EACH_LINK = pytest.mark.parametrize("link", LINKS, ids=lambda link: link.name)
+EACH_LINK = pytest.mark.parametrize("link", [HAZARDS, ODDS, Link(0.15, 0.15), Link(3.0, 0.4), NORMAL], ids=str)
 KNOTS = np.array([-2.0, -1.0, 0.0, 1.0])
 
 
 @EACH_LINK
 def test_a_links_table_agrees_with_its_functions(link):
-    log_hazards = np.linspace(-34, 3.5, 200)
+    log_hazards = np.linspace(np.log(LEAST_SCORE), np.log(TOP_SCORE), 200)
     eta = score_likelihood.linked(link.table, log_hazards)
     np.testing.assert_allclose(eta, link.of_hazard(np.exp(log_hazards)), atol=1e-3)
     np.testing.assert_allclose(np.log(link.hazard(link.of_hazard(np.exp(log_hazards)))), log_hazards, atol=1e-9)
     assert np.isfinite(link.table).all()
+    np.testing.assert_allclose(np.exp(-link.hazard(eta)), naive.link_survival(link, eta), atol=1e-3)
+
+
+@pytest.mark.parametrize("link", [HAZARDS, ODDS, NORMAL], ids=str)
+def test_a_models_own_link_is_that_of_its_law(link):
+    grid = np.geomspace(1e-4, 1e3, 400)
+    stretches = np.array([0.3, 1.0, 2.0])
+    curves = SurvivalCurves(grid, naive.link_survival(link, 1.5 * np.log(grid / stretches[:, None])))
+    assert own_link(curves, -stretches) == link
 
 
 @EACH_LINK

@@ -5,6 +5,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
+import cpsval
 from cpsval import ConformalSurvival, InputError, audit_cohort, kaplan_meier
 from cpsval.audit.results import TITLES
 from cpsval.core.curves.parametric import WeibullCurves
@@ -63,3 +64,30 @@ def test_one_registration_reaches_the_wrapper_the_audit_and_studies(monkeypatch)
     assert audit_cohort(frame, method="pooled").curves.iloc[:, 5].nunique() <= 50
     study = {"methods": ["pooled"], "claims": ["monotone_curves"], "max_replicates": 8, "scenarios": [{"name": "one"}]}
     assert [check.verdict for check in run_study(load_study(study)).checks] == ["holds"]
+
+
+@pytest.mark.parametrize("kind", [cpsval.SelfConsistentIPOT, cpsval.CSDiPOT, cpsval.CSD, cpsval.KSP])
+def test_no_bound_passes_the_follow_up_of_the_calibration_rows(kind):
+    rng = np.random.default_rng(0)
+    time = np.minimum(rng.exponential(25, 1000), 2.0)  # worn out at two, and watched for about one
+    end = rng.uniform(0.8, 1.1, 1000)
+    grid = np.geomspace(0.01, 300, 60)
+    curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-grid / 25), (1000, 1)))
+    fitted = kind().fit(curves, np.minimum(time, end), time <= end)
+    calibrated = fitted.transform(curves[:2])
+    assert calibrated.quantile(0.15).min() > 2
+    assert 1.05 < calibrated.lower_bound(0.85)[0] == calibrated[1:].lower_bound(0.85)[0] == fitted.followed_until_ < 1.1
+    assert np.isinf(calibrated.upper_bound(0.5)).all()
+
+
+@pytest.mark.parametrize("kind", [cpsval.CSDiPOT, cpsval.CSD])
+@pytest.mark.parametrize("power", [0.4, 2.5])
+def test_uncensored_bounds_are_the_conformal_order_statistics_at_any_confidence(kind, power):
+    time = np.sort(np.random.default_rng(0).uniform(0.1, 2, 999))
+    grid = np.geomspace(1e-4, 20, 100)
+    curves = cpsval.SurvivalCurves(grid, np.tile(np.exp(-(grid**power)), (999, 1)))
+    calibrated = kind().fit(curves, time, np.ones(999)).transform(curves[:1])
+    lower = [calibrated.lower_bound(confidence)[0] for confidence in (0.5, 0.913, 0.99, 0.9995)]
+    upper = [calibrated.upper_bound(confidence)[0] for confidence in (0.5, 0.913, 0.98, 0.9995)]
+    np.testing.assert_allclose(lower, [time[499], time[86], time[9], 0])
+    np.testing.assert_allclose(upper, [time[499], time[912], time[979], np.inf])

@@ -236,12 +236,14 @@ def test_the_batched_methods_give_the_public_classes_answers(method):
             optimistic(calibration.X[at]), calibration.time[at], calibration.event[at], **old
         )
         curves = fitted.transform(optimistic(test.X[at]), **new)
+        end = fitted.followed_until_  # a study judges the method without its guard
+        upper = predictor.upper_bound(test.X, LEVELS)[..., 9]
         for batched, public in (
             (predictor.survival(test.X, LEVELS), curves.survival_at(LEVELS)),
             (predictor.survival_at_each(test.X, test.time), curves.survival_at_each(test.time[at])),
             (predictor.p_value(test.X, test.time, "lower"), curves.p_value(test.time[at], "lower")),
-            (predictor.lower_bound(test.X, LEVELS)[..., 17], curves.lower_bound(0.9)),
-            (predictor.upper_bound(test.X, LEVELS)[..., 9], curves.upper_bound(0.5)),
+            (predictor.lower_bound(test.X, LEVELS)[..., 17].clip(max=end), curves.lower_bound(0.9)),
+            (np.where(upper > end, np.inf, upper), curves.upper_bound(0.5)),
         ):
             np.testing.assert_allclose(batched[at], public)
     assert {fact for ways in method.claims.values() for way in ways for fact in way} <= set(FACTS)

@@ -5,14 +5,16 @@ import numpy as np
 from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
-from cpsval.core.pooled_scores import pooled_quantiles
+from cpsval.core.pooled_scores import pooled_quantiles, sorted_pool
 from cpsval.core.protocols import Claims, Sample, Setting
-from cpsval.kernels.types import Floats
-from cpsval.methods.calibrator import CurveCalibrator, Predictions
+from cpsval.kernels.pooled_scores import limit_quantiles
+from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints, Keys
+from cpsval.methods.calibrator import CurveCalibrator, Predictions, guarded
 from cpsval.methods.curve_predictor import CurvePredictor
 from cpsval.methods.mapped_curves import (
     ENOUGH_LEVELS,
     LARGE_AND_SMOOTH,
+    OUTWARDS,
     MappedCurves,
     check_repeats,
     even_levels,
@@ -25,6 +27,10 @@ class CSDiPOT(CurveCalibrator):
 
     This is CSD-iPOT (Qi, Yu and Greiner, 2024). A censored row's value is spread evenly below its own. That is right
     only for a right model, so under censoring some bias remains. The order of subjects at each time is kept.
+
+    The curves are the paper's. Bounds come from the ranks of the scores themselves, so without censoring they cover
+    at any confidence, and they stop where the follow-up of the calibration rows does. For the paper's own bound at
+    90%, take `quantile(0.1)`.
 
     Parameters
     ----------
@@ -55,22 +61,49 @@ class CSDiPOT(CurveCalibrator):
         self.n_levels, self.repeats = n_levels, repeats
 
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
-        self.knots_ = self.knots(predictions.curves(), outcomes[None])
+        score = _scores(predictions.curves(), outcomes.time[None])
+        self.knots_ = self.knots(score, outcomes.event[None])
+        self._pool = sorted_pool(score, outcomes.event[None])
 
-    def knots(self, curves: Curves, outcomes: Outcomes) -> Floats:
-        """0, γ(ρ) at each level, and 1, for each row of checked outcomes."""
-        time = outcomes.time
-        score = curves.evaluate(time.reshape(-1, 1)).reshape(time.shape)
-        inner = pooled_quantiles(score, outcomes.event, self._levels, self.repeats)
-        return np.hstack([np.zeros((len(time), 1)), inner, np.ones((len(time), 1))])
+    def knots(self, score: Floats, event: Bools) -> Floats:
+        """0, γ(ρ) at each level, and 1, for each row of scores."""
+        inner = pooled_quantiles(score, event, self._levels, self.repeats)
+        return np.hstack([np.zeros((len(score), 1)), inner, np.ones((len(score), 1))])
 
     def transform(self, curves: Curves) -> Curves:
         check_fitted(self, "knots_", "curves, time, event")
-        return _mapped(check_curves(curves), self.knots_)
+        return guarded(RankedCurves(check_curves(curves), self.knots_, self._pool), curves, self.followed_until_)
 
 
-def _mapped(curves: Curves, knots: Floats) -> Curves:
-    return MappedCurves(curves, knots, set_of_each(len(knots), len(curves)))
+def _scores(curves: Curves, time: Floats) -> Floats:
+    return curves.evaluate(time.reshape(-1, 1)).reshape(time.shape)
+
+
+class RankedCurves(MappedCurves):
+    """The paper's curves, with bounds from the conformal ranks of the pooled scores, at any confidence."""
+
+    def __init__(self, base: Curves, knots: Floats, pool: Keys) -> None:
+        super().__init__(base, knots, np.zeros(len(base), np.int64))
+        self._pool = pool
+
+    def take(self, rows: Ints | slice) -> "RankedCurves":
+        return RankedCurves(self.base.take(rows), self.knots, self._pool)
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        rows = self._pool.size
+        masses = (confidences - ROUNDING) * (rows + 1)
+        levels = np.where(masses < rows, self._score_above(masses), 1.0)
+        return self.base.lower_bounds(np.minimum(levels + ROUNDING, 1.0)) * (1.0 - OUTWARDS)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        masses = (1.0 - confidences + ROUNDING) * (self._pool.size + 1) - 1
+        # Just below the score, since a curve may stay at it for a while.
+        levels = np.where(masses >= 0, self._score_above(masses) - 2 * ROUNDING, 0.0)
+        return np.where(levels > 0, self.base.invert(np.maximum(levels, 0.0)[None]) * (1.0 + OUTWARDS), np.inf)
+
+    def _score_above(self, masses: Floats) -> Floats:
+        rising, place = np.unique(masses, return_inverse=True)
+        return limit_quantiles(self._pool, rising)[0, place]
 
 
 _ENOUGH_REPEATS = 100  # to keep their own error within 0.01, as `ENOUGH_LEVELS` do
@@ -105,5 +138,10 @@ class CSDiPOTMethod:
         self.model = setting.model
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
-        knots = self.calibrator.knots(self.model.curves(calibration.X), calibration.outcomes)
-        return CurvePredictor(lambda X: _mapped(self.model.curves(X), knots))
+        knots = self.calibrator.knots(_scores(self.model.curves(calibration.X), calibration.time), calibration.event)
+
+        def curves(X: Floats) -> Curves:
+            base = self.model.curves(X)
+            return MappedCurves(base, knots, set_of_each(len(knots), len(base)))
+
+        return CurvePredictor(curves)

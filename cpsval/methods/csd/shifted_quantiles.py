@@ -1,7 +1,8 @@
 """Conformalized survival distributions (Qi, Yu and Greiner, ICML 2024)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -18,10 +19,17 @@ from cpsval.core.pooled_scores import pooled_ranks
 from cpsval.core.protocols import Claims, Sample, Setting
 from cpsval.kernels.level_maps import level_of, value_at
 from cpsval.kernels.pooled_scores import shifted_quantiles
-from cpsval.kernels.types import Floats, Ints
-from cpsval.methods.calibrator import CurveCalibrator, Predictions
+from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.methods.calibrator import CurveCalibrator, Predictions, guarded
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import ENOUGH_LEVELS, LARGE_AND_SMOOTH, check_repeats, even_levels
+from cpsval.methods.mapped_curves import (
+    ENOUGH_LEVELS,
+    LARGE_AND_SMOOTH,
+    OUTWARDS,
+    RecalibratedCurves,
+    check_repeats,
+    even_levels,
+)
 
 
 @dataclass(frozen=True)
@@ -42,11 +50,10 @@ class Marginal:
         end = max(last / (1.0 - survival[-1]), np.nextafter(last, np.inf))
         return cls(-np.append(end, times[::-1]), np.append(0.0, survival[::-1]))
 
-    def shifts(self, predicted: Floats, outcomes: Outcomes, levels: Floats, repeats: int) -> Floats:
-        """η for each calibration set and survival level, from `predicted` times of shape (sets, rows, levels)."""
+    def shifts(self, predicted: Floats, outcomes: Outcomes, ranks: Floats, repeats: int) -> Floats:
+        """η for each calibration set and rank in its pool, from `predicted` times of shape (sets, rows, levels)."""
         time = outcomes.time
         share = np.where(outcomes.event, 0.0, np.interp(-time, self.knots, self.survival))
-        ranks = pooled_ranks(levels, time.shape[1] * repeats)
         return shifted_quantiles(predicted, time, share, self.knots, self.survival, repeats, ranks)
 
 
@@ -99,11 +106,67 @@ class QuantileCurves(Curves):
         return type(self)(np.ascontiguousarray(self._knots[rows]))
 
 
+@dataclass(frozen=True)
+class _Pool:
+    """The calibration rows, from which the shift at any level can be found."""
+
+    curves: Curves
+    outcomes: Outcomes
+    marginal: Marginal
+    repeats: int
+    known: dict[tuple[float, float], float] = field(default_factory=dict)
+
+    def shifts(self, levels: Floats, ranks: Floats) -> Floats:
+        predicted = _predicted_times(self.curves, levels, 1)
+        return self.marginal.shifts(predicted, self.outcomes[None], ranks, self.repeats)[0]
+
+    def shifted(self, curves: Curves, levels: Floats, rows: Floats) -> Floats:
+        """The times at `levels`, each less the score whose rank is so many `rows`."""
+        asked = list(zip(levels.tolist(), rows.tolist(), strict=True))
+        if new := sorted(set(asked) - set(self.known)):
+            new_levels, new_rows = np.array(new).T.copy()
+            self.known.update(zip(new, self.shifts(new_levels, new_rows * self.repeats).tolist(), strict=True))
+        return _shifted(_predicted_times(curves, levels, 1), np.array([[self.known[key] for key in asked]]))[0]
+
+
+class ShiftedCurves(RecalibratedCurves):
+    """The paper's curves, `base`, with bounds from the `model`'s quantiles and the conformal ranks of the scores."""
+
+    def __init__(self, base: Curves, model: Curves, pool: _Pool) -> None:
+        super().__init__(base)
+        self.index = model.index
+        self._model = model
+        self._pool = pool
+
+    def evaluate(self, times: Floats) -> Floats:
+        return self.base.evaluate(times)
+
+    def invert(self, targets: Floats) -> Floats:
+        return self.base.invert(targets)
+
+    def take(self, rows: Ints | slice) -> "ShiftedCurves":
+        return ShiftedCurves(self.base.take(rows), self._model.take(rows), self._pool)
+
+    def lower_bounds(self, confidences: Floats) -> Floats:
+        rows = np.ceil((confidences - ROUNDING) * (len(self._pool.outcomes) + 1)).clip(min=1)
+        bounds = self._pool.shifted(self._model, confidences, rows) * (1.0 - OUTWARDS)
+        return np.where(np.isinf(bounds), self.base.lower_bounds(confidences), bounds)
+
+    def upper_bounds(self, confidences: Floats) -> Floats:
+        rows = np.floor((1.0 - confidences + ROUNDING) * (len(self._pool.outcomes) + 1))
+        bounds = self._pool.shifted(self._model, 1.0 - confidences, rows.clip(min=1)) * (1.0 + OUTWARDS)
+        return np.where(rows > 0, bounds, np.inf)
+
+
 class CSD(CurveCalibrator):
     """Recalibrates curves by shifting each of `n_levels` quantiles by one amount for everyone.
 
     This is CSD (Qi, Yu and Greiner, 2024). Shifted quantiles can cross, so each subject's are sorted. It needs curves
     that fall through most of its levels: past their end, times are extrapolated, and those can swamp the real ones.
+
+    The curves are the paper's. A bound gets a shift of its own, from the conformal rank at its very confidence, so the
+    fit keeps the calibration rows' curves. Without censoring each bound covers, but two may cross. Bounds stop where
+    the follow-up of the calibration rows does. For the paper's own bound at 90%, take `quantile(0.1)`.
 
     Parameters
     ----------
@@ -153,15 +216,14 @@ class CSD(CurveCalibrator):
         return self.calibrate(Predictions.of_curves(curves), outcomes, seen)
 
     def _learn(self, predictions: Predictions, outcomes: Outcomes, train: Outcomes) -> None:
-        predicted = _predicted_times(predictions.curves(), self.levels, 1)
-        self.shifts_ = Marginal.of(train).shifts(predicted, outcomes[None], self.levels, self.repeats)[0]
+        self._pool = _Pool(predictions.curves(), deepcopy(outcomes), Marginal.of(train), self.repeats)
+        self.shifts_ = self._pool.shifts(self.levels, pooled_ranks(self.levels, len(outcomes) * self.repeats))
 
     def transform(self, curves: Curves) -> Curves:
         check_fitted(self, "shifts_", "curves, time, event")
         predicted = _predicted_times(check_curves(curves), self.levels, 1)
         result = QuantileCurves.rearranged(_shifted(predicted, self.shifts_[None]))
-        result.index = curves.index
-        return result
+        return guarded(ShiftedCurves(result, curves, self._pool), curves, self.followed_until_)
 
 
 class CSDPredictor(CurvePredictor):
@@ -217,7 +279,8 @@ class CSDMethod:
             asked = levels.round(15).tolist()
             if new := sorted(set(asked) - set(known)):
                 predicted = _predicted_times(curves, np.array(new), len(outcomes))
-                shifts = self.marginal.shifts(predicted, outcomes, np.array(new), self.repeats)
+                ranks = pooled_ranks(np.array(new), outcomes.time.shape[1] * self.repeats)
+                shifts = self.marginal.shifts(predicted, outcomes, ranks, self.repeats)
                 known.update(zip(new, shifts.T, strict=True))
             predicted = _predicted_times(self.model.curves(X), levels, len(outcomes))
             return _shifted(predicted, np.column_stack([known[level] for level in asked]))

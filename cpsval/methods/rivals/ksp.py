@@ -11,7 +11,7 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Claims
 from cpsval.kernels.ksp import distance_from_uniform
 from cpsval.kernels.types import Floats, Ints
-from cpsval.methods.calibrator import CurveCalibrator, Predictions
+from cpsval.methods.calibrator import CurveCalibrator, Predictions, guarded
 from cpsval.methods.mapped_curves import RecalibratedCurves
 
 # More rows are gathered into this many cells of neighbours, which moves the distance by about 0.001 at most.
@@ -64,7 +64,7 @@ class KSP(CurveCalibrator):
 
     def transform(self, curves: Curves) -> Curves:
         check_fitted(self, "parameters_", "curves, time, event")
-        return KSPCurves(check_curves(curves), self.parameters_)
+        return guarded(KSPCurves(check_curves(curves), self.parameters_), curves, self.followed_until_)
 
 
 @np.errstate(divide="ignore")

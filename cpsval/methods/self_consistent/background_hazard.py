@@ -17,6 +17,8 @@ from cpsval.methods.self_consistent.score_curves import continuous
 _NEARLY_NONE = 1e-4
 _MOST_PIECES, _EVENTS_PER_PIECE = 24, 20
 _SHARES = np.linspace(0.0, 1.0, 26)
+# The likelihood judges hazards piece by piece, so it would discard a model whose curves are rough but good.
+_PENALTY = 100.0  # on the square of the background's share
 _WORTHWHILE = 2.0  # a gain in log likelihood
 _EXTRA_KNOTS = 4  # in each piece
 
@@ -39,23 +41,25 @@ class Background:
         # Closer at the ends, where a model has had the fewest events to learn from.
         levels = np.sin(np.linspace(0, np.pi / 2, pieces + 1)[1:]) ** 2
         levels = (levels + np.arange(1, pieces + 1) / pieces) / 2
-        cuts = np.union1d(np.quantile(seen, levels.clip(max=1.0), method="inverted_cdf"), 0.0)
-        joined, piece = continuous(curves), np.searchsorted(cuts[1:], seen)
-        at_cuts = _hazard(joined.evaluate(cuts[None]))
-        at_cuts[:, 0] = 0.0
-        risk, events, rows = _risk(at_cuts), np.bincount(piece), exposure.rows
-        at_risk = (exposure.weights * risk[rows]) @ _time_in_pieces(exposure.time, cuts)
+        cuts = np.union1d(np.sort(seen)[np.ceil(levels * len(seen) - 1e-9).astype(np.int64) - 1], 0.0)
+        joined = continuous(curves)
+        at_cuts = joined.evaluate(cuts[None])
+        at_cuts[:, 0] = 1.0
+        risk = _risk(at_cuts)
+        piece = np.searchsorted(cuts[1:], seen)
+        events = np.bincount(piece)
+        at_risk = (exposure.weights * risk[exposure.rows]) @ _time_in_pieces(exposure.time, cuts)
         rates = np.divide(events, at_risk, out=np.zeros(len(events)), where=at_risk > 0)
-        expected = exposure.weights @ _hazard(joined.take(rows).evaluate(exposure.time[:, None]))[:, 0]
-        own = len(seen) / max(float(expected), _NEARLY_NONE)
+        own = len(seen) / max(float(exposure.weights @ _hazard(exposure.survival(joined))), _NEARLY_NONE)
         # Both parts expect as many events as were seen, so only their hazards at the events differ. An event is left
         # out of its own piece's rate, which would otherwise flatter the background.
-        model = own * (at_cuts[rows[: len(seen)], piece + 1] - at_cuts[rows[: len(seen)], piece])
-        background = risk[rows[: len(seen)]] * (rates * np.diff(cuts) * (1 - 0.999 / events))[piece]
-        likelihoods = np.array([np.log(model + share * (background - model) + 1e-12).sum() for share in _SHARES])
+        rows = exposure.rows[: len(seen)]
+        model = own * (_hazard(at_cuts[rows, piece + 1]) - _hazard(at_cuts[rows, piece]))
+        background = risk[rows] * (rates * np.diff(cuts) * (1 - 0.999 / events))[piece]
+        likelihoods = np.log(model + 1e-12 + _SHARES[:, None] * (background - model)).sum(axis=1)
         if likelihoods.max() - likelihoods[0] < _WORTHWHILE:
             return None
-        share = _SHARES[likelihoods.argmax()]
+        share = _SHARES[np.argmax(likelihoods - _PENALTY * _SHARES**2)]
         return cls((1.0 - share) * own, cuts, share * rates)
 
     def apply(self, curves: Curves) -> Curves:
@@ -64,7 +68,7 @@ class Background:
         later = np.geomspace(self.cuts[-1], max(base.follow_up, self.cuts[-1]), 2 * _EXTRA_KNOTS)
         knots = np.unique(np.concatenate([base.grid, between, later]).clip(max=base.follow_up))
         baseline = _time_in_pieces(knots, self.cuts) @ self.rates
-        return MixedCurves(base, self.own, _risk(_hazard(base.evaluate(self.cuts[None]))), knots, baseline)
+        return MixedCurves(base, self.own, _risk(base.evaluate(self.cuts[None])), knots, baseline)
 
 
 class MixedCurves(RecalibratedCurves):
@@ -108,8 +112,8 @@ def _hazard(survival: Floats) -> Floats:
 
 
 def _risk(at_cuts: Floats) -> Floats:
-    """For a Cox model this is in proportion to its own risk."""
-    return at_cuts[:, 1:].mean(axis=1) + 0.003
+    """The hazard of the mean survival, which a curve that falls to 0 at the end cannot blow up."""
+    return 0.003 + _hazard(at_cuts[:, 1:].mean(axis=1))
 
 
 def _time_in_pieces(time: Floats, cuts: Floats) -> Floats:

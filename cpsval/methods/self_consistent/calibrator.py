@@ -14,8 +14,14 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
 from cpsval.core.protocols import Tail
 from cpsval.kernels.types import Floats, Ints
-from cpsval.methods.calibrator import Calibrator, Predictions
-from cpsval.methods.self_consistent.score_curves import ScoreCurves, StratifiedCurves, censored_scores, continuous
+from cpsval.methods.calibrator import Calibrator, Predictions, guarded, last_followed
+from cpsval.methods.self_consistent.score_curves import (
+    CautiousCurves,
+    ScoreCurves,
+    StratifiedCurves,
+    censored_scores,
+    continuous,
+)
 from cpsval.methods.self_consistent.smooth_fit import SmoothFit
 
 
@@ -39,6 +45,8 @@ class SelfConsistentIPOT(Calibrator):
     ----------
     used_columns_ : list of int
         The positions of the columns of `X` that became predictors.
+    followed_until_ : float
+        The last time to which enough calibration rows were followed. Bounds say nothing past it.
 
     Examples
     --------
@@ -110,6 +118,7 @@ class SelfConsistentIPOT(Calibrator):
             # One more stratum stays empty, for labels that only new subjects have.
             scores = censored_scores(continuous(curves), outcomes)
             self.fit_ = ProductLimit.by_stratum(scores, stratum, len(labels) + 1, plus_one=True)
+        self.followed_until_ = last_followed(outcomes.time)
         self.used_columns_ = self.fit_.used_columns if isinstance(self.fit_, SmoothFit) else []
         self._numbers = {label: number for number, label in enumerate(labels)}
         self._width, self._names = covariates.shape[1], _column_names(X)
@@ -121,7 +130,11 @@ class SelfConsistentIPOT(Calibrator):
         self.fit(predictions.curves(), outcomes.time, outcomes.event, predictions.covariates(), **extras)
 
     def recalibrate(self, predictions: Predictions) -> Curves:
-        return self.transform(predictions.curves(), predictions.covariates())
+        curves = self.transform(predictions.curves(), predictions.covariates())
+        # Plain quantiles, since the wrapper has a rank rule of its own for bounds.
+        assert isinstance(curves, CautiousCurves)
+        curves.caution = 0.0
+        return curves
 
     def transform(self, curves: Curves, X: ArrayLike | None = None, *, strata: ArrayLike | None = None) -> ScoreCurves:
         """Recalibrate new subjects' curves.
@@ -144,9 +157,9 @@ class SelfConsistentIPOT(Calibrator):
         labels, stratum = _labels(() if strata is None else strata)
         check_aligned(curves=curves, X=X, strata=strata)
         if isinstance(self.fit_, SmoothFit):
-            return self.fit_.apply(curves, covariates)
+            return guarded(self.fit_.apply(curves, covariates), curves, self.followed_until_)
         numbers = np.array([self._numbers.get(label, len(self._numbers)) for label in labels], np.int64)
-        return StratifiedCurves.of(curves, self.fit_, numbers[stratum])
+        return guarded(StratifiedCurves.of(curves, self.fit_, numbers[stratum]), curves, self.followed_until_)
 
     def p_value(
         self,
@@ -202,7 +215,7 @@ class SelfConsistentIPOT(Calibrator):
         Returns
         -------
         array of shape (n,)
-            No bound passes the end of the curves.
+            No bound passes the end of the curves, nor `followed_until_`.
         """
         return self.transform(curves, X, strata=strata).lower_bound(confidence)
 
@@ -228,7 +241,7 @@ class SelfConsistentIPOT(Calibrator):
         Returns
         -------
         array of shape (n,)
-            ∞ where a curve does not fall so far.
+            ∞ where a curve does not fall so far by `followed_until_`.
         """
         return self.transform(curves, X, strata=strata).upper_bound(confidence)
 

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from cpsval.core.curves.base import Curves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
 
@@ -35,6 +36,16 @@ class Exposure:
             parts.append(_after_competing(outcomes, np.flatnonzero(outcomes.competing)))
         rows, time, weights = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         return cls(rows, time, weights, int(np.count_nonzero(event)))
+
+    def survival(self, curves: Curves) -> Floats:
+        """Each entry's own curve at its time. Every subject exits once, so those are read without copying curves."""
+        exits = self.rows[: len(curves)]
+        time = np.empty((len(curves), 1))
+        time[exits, 0] = self.time[: len(curves)]
+        at_exits = curves.evaluate(time)[exits, 0]
+        if len(exits) == len(self.rows):
+            return at_exits
+        return np.append(at_exits, curves.take(self.rows[len(exits) :]).evaluate(self.time[len(exits) :, None]))
 
 
 def _after_competing(outcomes: Outcomes, rows: Ints) -> tuple[Ints, Floats, Floats]:

@@ -1,6 +1,6 @@
 """The scales on which a model's error may be a plain shift.
 
-A link carries a cumulative hazard u = −log S to the whole line, by the quantiles of a log-F law (Prentice, 1975). That
+A link carries a cumulative hazard u = −log S to the whole line, by the quantiles of a log-F law. That
 family holds the scales of hazards, odds and normal scores. Each has the logit's spread, so that one prior suits all.
 """
 
@@ -41,16 +41,19 @@ class Link:
 
 
 HAZARDS = Link(1.0, _THIN)
+NORMAL = Link(_THIN, _THIN)
 ODDS = Link(1.0, 1.0)
-LINKS = tuple(Link(*shapes) for shapes in product((1.0, 0.15, 0.4, 3.0, _THIN), repeat=2))
+# A very heavy tail opposite a thin one would make that too steep for the table.
+LINKS = tuple(Link(*pair) for pair in product((1.0, 0.15, 0.4, 3.0, _THIN), repeat=2) if {*pair} != {0.15, _THIN})
 
 
-def own_link(curve: Curves) -> Link:
-    """The link on which this one curve is straightest against log time, so that to stretch time is to shift it."""
-    times = curve.invert(_LEVELS[None])[0]
+def own_link(curves: Curves, risk: Floats) -> Link:
+    """The link on which the median subject's curve is straightest in log time, so that to stretch time is a shift."""
+    middle = np.partition(risk, len(risk) // 2)[len(risk) // 2]
+    times = curves.take(np.flatnonzero(np.abs(risk - middle) < 1e-9)).invert(_LEVELS[None]).mean(axis=0)
     usable = (times > 0) & (times < np.inf)
     if np.count_nonzero(np.diff(times[usable])) < 4:
-        return ODDS
+        return NORMAL
     log_times = np.log(times[usable])
     quantiles = _quantiles()[:, usable]
     quantiles -= quantiles.mean(axis=1, keepdims=True)

@@ -14,13 +14,11 @@ from cpsval.core.product_limit import ProductLimit, p_value_of_step
 from cpsval.core.protocols import Tail
 from cpsval.kernels.types import ROUNDING, Floats, Ints
 from cpsval.methods.curve_predictor import CurvePredictor
-from cpsval.methods.mapped_curves import RecalibratedCurves
+from cpsval.methods.mapped_curves import OUTWARDS, RecalibratedCurves
 from cpsval.methods.mondrian.calibrator import MondrianCurves
 
 _LEAST_SURVIVAL = 1e-300
 _TOP_SCORE = -np.log(_LEAST_SURVIVAL)
-# The way from a time to its score and back rounds. Bounds step outwards by this share, to keep a tied time inside.
-_OUTWARDS = 1e-12
 
 
 def continuous(curves: Curves) -> Curves:
@@ -35,8 +33,12 @@ def continuous(curves: Curves) -> Curves:
     return joined
 
 
+def score_of(survival: Floats) -> Floats:
+    return 0.0 - np.log(np.maximum(survival, _LEAST_SURVIVAL))
+
+
 def scores_at(curves: Curves, times: Floats) -> Floats:
-    return 0.0 - np.log(np.maximum(curves.evaluate(times), _LEAST_SURVIVAL))
+    return score_of(curves.evaluate(times))
 
 
 def censored_scores(curves: Curves, outcomes: Outcomes) -> Outcomes:
@@ -83,7 +85,7 @@ class ScoreCurves(RecalibratedCurves):
 
     def _time_of(self, scores: Floats, outwards: int = 0) -> Floats:
         times = self.base.invert(np.exp(-scores) * (1.0 - outwards * ROUNDING * (scores > 0)))
-        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + outwards * _OUTWARDS))
+        return np.where(scores > _TOP_SCORE, np.inf, times * (1.0 + outwards * OUTWARDS))
 
 
 class CautiousCurves(ScoreCurves):

@@ -13,8 +13,8 @@ from cpsval.kernels.types import Floats
 from cpsval.methods.self_consistent.background_hazard import Background
 from cpsval.methods.self_consistent.error_direction import Directions
 from cpsval.methods.self_consistent.exposure import Exposure
-from cpsval.methods.self_consistent.links import HAZARDS, ODDS, own_link
-from cpsval.methods.self_consistent.score_curves import CautiousCurves, ScoreCurves, continuous, scores_at
+from cpsval.methods.self_consistent.links import HAZARDS, NORMAL, ODDS, own_link
+from cpsval.methods.self_consistent.score_curves import CautiousCurves, ScoreCurves, continuous, score_of, scores_at
 from cpsval.methods.self_consistent.score_map import LEAST_SCORE, TOP_SCORE, ScoreMap, Scores
 from cpsval.methods.self_consistent.tied_times import SteppedCurves, tied_times
 
@@ -59,19 +59,23 @@ class SmoothFit:
         scores, others = _scores(base, exposure, tied=read.tied_times is not None), np.empty((0, len(X)))
         knots, start = scores.rough_map()
         features = _features(risk, X)
-        own = own_link(base.take(np.argpartition(risk, len(risk) // 2)[len(risk) // 2, None]))
-        by, directions = moments(features), []
-        standard, best = standardised(features, by), ScoreMap.fit(own, scores, knots, risk, others, start)
+        # Rough curves have no shape of their own to go by.
+        link = NORMAL if read.background else own_link(base, risk)
+        rival_link = ODDS if link == HAZARDS else HAZARDS
+        by = moments(features)
+        standard = standardised(features, by)
+        best = ScoreMap.fit(link, scores, knots, risk, others, start)
+        directions = []
         # On the wrong link a plain effect looks bent, so bends are sought only once the link is chosen.
         for plain in (True, False):
             if found := Directions.find(standard, by, best.totals, plain=plain):
                 directions.append(found)
                 others = np.concatenate([others, found.terms(features)])
                 best = ScoreMap.fit(best.link, scores, knots, risk, others, best.start_with(len(others)))
-            for link in _others(own) if plain else ():
+            if plain:
                 to_beat = best.evidence + _CLEARLY_BETTER
-                if (other := ScoreMap.fit(link, scores, knots, risk, others, best.best, to_beat)).evidence > to_beat:
-                    best = other
+                rival = ScoreMap.fit(rival_link, scores, knots, risk, others, best.best, to_beat)
+                best = rival if rival.evidence > to_beat else best
         caution = min(_CAUTION / (exposure.events + 1), _MOST_CAUTION)
         return cls(read, directions, best._replace(totals=np.empty(0)), caution, outcomes.competing is not None)
 
@@ -91,17 +95,17 @@ class SmoothFit:
 
 def _features(risk: Floats, X: Floats) -> Floats:
     features = np.empty((X.shape[1] + 1, len(X)))
-    features[0], features[1:] = linked(ODDS.table, risk), X.T
+    features[0], features[1:] = linked(NORMAL.table, risk), X.T
     return features
 
 
 def _scores(base: Curves, exposure: Exposure, *, tied: bool) -> Scores:
     """An event at a tied time happened somewhere in the step that ends there."""
-    own, events = base.take(exposure.rows), exposure.events
-    score = scores_at(own, exposure.time[:, None])[:, 0].clip(LEAST_SCORE, TOP_SCORE)
+    events = exposure.events
+    score = score_of(exposure.survival(base)).clip(LEAST_SCORE, TOP_SCORE)
     before = after = score[:events]
     if tied:
-        before = scores_at(own.take(slice(0, events)), np.nextafter(exposure.time[:events, None], -1.0))[:, 0]
+        before = scores_at(base.take(exposure.rows[:events]), np.nextafter(exposure.time[:events, None], -1.0))[:, 0]
     elif after.min(initial=1.0) > LEAST_SCORE and after.max(initial=1.0) < TOP_SCORE:
         return Scores(exposure.rows, np.log(score), exposure.weights, events, after[:0])
     # The limits gather all that lies past them: an event there came no later than the lower, or outlasted the upper.
@@ -109,7 +113,3 @@ def _scores(base: Curves, exposure: Exposure, *, tied: bool) -> Scores:
     order = np.append(np.argsort(kind, kind="stable"), np.arange(events, len(score)))
     steps = np.log(before, out=np.full(events, -np.inf), where=before > LEAST_SCORE)[kind == 1]
     return Scores(exposure.rows[order], np.log(score[order]), exposure.weights[order], int((kind == 0).sum()), steps)
-
-
-def _others(own):
-    return [ODDS if own == HAZARDS else HAZARDS]
