@@ -10,7 +10,8 @@ Cox (1972). Regression models and life-tables. Journal of the Royal Statistical 
 Prentice and Gloeckler (1978). Regression analysis of grouped survival data. Biometrics 34, 57–67.
 """
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -29,32 +30,78 @@ _MOST_NEWTON_TERMS = 100
 _MOST_KNOTS = 50
 _SETTLED = 3e-4  # a step in log hazard. The error that it leaves is about its square
 _LEAST_INFORMATION = 1e-4  # below it, a coefficient of a standardised term is running off to infinity
-_NO_FIT = "The Cox model has no finite fit: the events are too few, or the predictions sort them perfectly."
+_NO_FIT = "The regression has no finite fit: the events are too few, or the predictions sort them perfectly."
+
+
+class Regression(ABC):
+    """A model at some coefficients, which Newton's method moves to the root of its score."""
+
+    coefficients: Floats
+
+    def at(self, coefficients: Floats) -> Self:
+        return replace(self, coefficients=coefficients)  # type: ignore[type-var]  # every subclass is a dataclass
+
+    @abstractmethod
+    def loss(self) -> float:
+        """What every step must lower."""
+
+    @abstractmethod
+    def derivatives(self) -> tuple[Floats, Floats]:
+        """The score, and minus its derivative."""
+
+    def solved(self, events: float, unit: float) -> Self:
+        """`events` is the weight of all events, and `unit` that of one row. A step that does not gain is halved."""
+        here = self
+        shrink = 1.0
+        for _ in range(_MOST_STEPS):
+            slope, curvature = here.derivatives()
+            if not np.isfinite(curvature).all() or (np.linalg.eigvalsh(curvature) <= _LEAST_INFORMATION * unit).any():
+                break
+            step = np.linalg.solve(curvature, slope)
+            if step @ slope <= _SETTLED**2 * events:
+                return here.at(here.coefficients + step)
+            there = here.at(here.coefficients + shrink * step)
+            if there.loss() <= here.loss():
+                here = there
+                shrink = 1.0
+            else:
+                shrink /= 2
+        raise UndefinedError(_NO_FIT)
 
 
 @dataclass(frozen=True, eq=False)
-class CoxModel:
+class CoxModel(Regression):
     """The model at some coefficients, with the best baseline for them. `terms` has a row for each centred term."""
 
     sets: CoxRiskSets
     terms: Floats
     coefficients: Floats
+    ridge: float = 0.0
 
     @classmethod
     def fit(cls, sets: CoxRiskSets, terms: Floats, ridge: float = 0.0, start: Floats | None = None) -> Self:
         """Maximise the likelihood less ridge · |coefficients|² / 2. Raises `UndefinedError` if that does not settle."""
         with np.errstate(all="ignore"):
-            here = cls(sets, np.ascontiguousarray(terms), np.zeros(len(terms)) if start is None else start)
+            here = cls(sets, np.ascontiguousarray(terms), np.zeros(len(terms)) if start is None else start, ridge)
             if start is not None and here.value < -sets.events.sum() * np.log(sets.total_weight):
                 here = here.at(0 * start)  # the start was worse than any model with no effect
-            return here._climb(ridge) if ridge and len(terms) > _MOST_NEWTON_TERMS else here._newton(ridge)
+            if ridge and len(terms) > _MOST_NEWTON_TERMS:
+                return here._climb()
+            return here.solved(sets.events.sum(), 0.0 if ridge else sets.total_weight / len(sets))
 
-    def at(self, coefficients: Floats) -> Self:
-        return type(self)(self.sets, self.terms, coefficients)
+    def loss(self) -> float:
+        return self.ridge * float(self.coefficients @ self.coefficients) / 2 - self.value
+
+    def derivatives(self) -> tuple[Floats, Floats]:
+        return self.gradient - self.ridge * self.coefficients, self.information + self.ridge * np.eye(len(self.terms))
+
+    @cached_property
+    def risk(self) -> Floats:
+        return np.exp(self.coefficients @ self.terms)
 
     @cached_property
     def baseline(self) -> Baseline:
-        return self.sets.baseline(np.exp(self.coefficients @ self.terms))
+        return self.sets.baseline(self.risk)
 
     @cached_property
     def value(self) -> float:
@@ -79,50 +126,32 @@ class CoxModel:
     @cached_property
     def influence(self) -> Floats:
         """On `parameters`: a row for each, and a column for each subject, whose weight is included."""
-        baseline = self.baseline
-        scores = self.terms * baseline.residuals
+        steps = self.baseline.steps
+        return np.vstack([self.influence_on(steps / steps.sum(), np.zeros(len(self.terms))), self._on_coefficients])
+
+    def influence_on(self, by_log_step: Floats, by_coefficient: Floats) -> Floats:
+        """Each subject's influence, through this fit, on a figure with these derivatives."""
+        on_steps = self.baseline.residuals_times(self.baseline.per_curvature(by_log_step))
+        return on_steps + (by_coefficient - self._means @ by_log_step) @ self._on_coefficients
+
+    @cached_property
+    def _on_coefficients(self) -> Floats:
+        scores = self.terms * self.baseline.residuals
         for score, means in zip(scores, self._means, strict=True):
-            score -= baseline.residuals_times(means)
-        on_coefficients = np.linalg.inv(self.information) @ scores
-        on_hazard = baseline.residuals_times(baseline.per_curvature(baseline.steps))
-        on_hazard -= (self._means @ baseline.steps) @ on_coefficients
-        return np.vstack([on_hazard / baseline.steps.sum(), on_coefficients])
+            score -= self.baseline.residuals_times(means)
+        return np.linalg.inv(self.derivatives()[1]) @ scores
 
     @cached_property
     def _means(self) -> Floats:
         return np.array([self.baseline.means(term) for term in self.terms]).reshape(len(self.terms), self.sets.slots)
 
-    def _loss(self, ridge: float) -> float:
-        return ridge * float(self.coefficients @ self.coefficients) / 2 - self.value
-
-    def _newton(self, ridge: float) -> Self:
-        """A step that does not gain is halved."""
-        here = self
-        shrink = 1.0
-        least = 0.0 if ridge else _LEAST_INFORMATION * self.sets.total_weight / len(self.sets)
-        for _ in range(_MOST_STEPS):
-            curvature = here.information + ridge * np.eye(len(self.terms))
-            if not np.isfinite(curvature).all() or (np.linalg.eigvalsh(curvature) <= least).any():
-                break
-            slope = here.gradient - ridge * here.coefficients
-            step = np.linalg.solve(curvature, slope)
-            if step @ slope <= _SETTLED**2 * self.sets.events.sum():
-                return here.at(here.coefficients + step)
-            there = here.at(here.coefficients + shrink * step)
-            if there._loss(ridge) <= here._loss(ridge):
-                here = there
-                shrink = 1.0
-            else:
-                shrink /= 2
-        raise UndefinedError(_NO_FIT)
-
-    def _climb(self, ridge: float) -> Self:
+    def _climb(self) -> Self:
         """By gradients alone, since the cost of the information grows with the square of the terms."""
         from scipy.optimize import minimize
 
         def loss(coefficients: Floats) -> tuple[float, Floats]:
             here = self.at(coefficients)
-            return here._loss(ridge), ridge * coefficients - here.gradient
+            return here.loss(), self.ridge * coefficients - here.gradient
 
         found = minimize(loss, self.coefficients, jac=True, method="L-BFGS-B", options={"ftol": 1e-12})
         if not found.success:

@@ -1,11 +1,11 @@
-"""The loops behind validation at a horizon. Slots are explained in `metrics/follow_up.py`."""
+"""The loops behind validation at a horizon. Slots are explained in `metrics/common/follow_up.py`."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpsval.kernels.compile import kernel
 from cpsval.kernels.product_limit import ONE, time_of
-from cpsval.kernels.types import Bools, Floats, Ints, Keys
+from cpsval.kernels.types import ROUNDING, Floats, Ints, Keys
 
 CENSORED, EVENT, OTHER = 0, 1, 2
 
@@ -58,13 +58,13 @@ def sum_before(places: Ints, by_slot: Floats) -> Floats:
 
 
 @kernel
-def area_under_roc(keys: Keys, order: Ints, mass: Floats, case: Bools) -> float:
+def area_under_roc(keys: Keys, order: Ints, mass: Floats, outcome: Floats) -> float:
     """`keys` are the sorted scores, of the rows in `order`."""
     area = cases = controls = lower_cases = lower_controls = 0.0
     for place in range(len(keys)):
         row = np.uint64(order[place])
-        cases += mass[row] * case[row]
-        controls += mass[row] * (not case[row])
+        cases += mass[row] * outcome[row]
+        controls += mass[row] * (1.0 - outcome[row])
         if place + 1 == len(keys) or keys[place + 1] != keys[place]:
             area += (cases - lower_cases) * (controls + lower_controls) / 2
             lower_cases, lower_controls = cases, controls
@@ -114,26 +114,37 @@ def keep_above(threshold: float, risk: Floats, status: NDArray[np.int8], rows: I
 
 
 @kernel
-def incidence(status: NDArray[np.int8]) -> float:
-    """The Aalen–Johansen estimate from rows in order of time. Each censored row hands its mass to the later ones."""
-    mass, total = 1.0 / max(len(status), 1), 0.0
+def incidence(status: NDArray[np.int8], weights: Floats, whole: float) -> float:
+    """The Aalen–Johansen estimate from rows in order of time. Each censored row hands its mass to the later ones.
+
+    `whole` is the sum of the weights.
+    """
+    mass = 1.0 / whole
+    heirs = whole
+    total = 0.0
     for place in range(len(status)):
-        total += mass * int(status[place] == EVENT)
-        mass *= 1.0 + int(status[place] == CENSORED) / max(len(status) - place - 1, 1)
+        weight = weights[place]
+        heirs -= weight
+        total += mass * weight * int(status[place] == EVENT)
+        mass *= 1.0 + weight * int(status[place] == CENSORED) / max(heirs, ROUNDING * whole)
     return total
 
 
 @kernel
-def incidence_influence(status: NDArray[np.int8], total: float) -> Floats:
-    """Each row's influence on `total`, which is `incidence(status)`."""
+def incidence_influence(status: NDArray[np.int8], weights: Floats, whole: float, total: float) -> Floats:
+    """Each row's influence on `total`, which is the `incidence`, for each unit of its weight."""
     influence = np.empty(len(status))
-    mass = 1.0 / max(len(status), 1)
-    shared, later = total * mass, total
+    mass = 1.0 / whole
+    heirs = whole
+    shared = total * mass
+    later = total
     for place in range(len(status)):
-        own, heirs = mass * int(status[place] == EVENT), len(status) - place - 1
-        later -= own
-        handed = int(status[place] == CENSORED) / max(heirs, 1)
-        shared += later * handed / (heirs + 1)
+        weight = weights[place]
+        own = mass * int(status[place] == EVENT)
+        later -= own * weight
+        handed = int(status[place] == CENSORED and place + 1 < len(status)) / max(heirs - weight, ROUNDING * whole)
+        shared += later * handed * weight / heirs
         influence[place] = own + later * handed - shared
-        mass *= 1.0 + handed
+        mass *= 1.0 + handed * weight
+        heirs -= weight
     return influence

@@ -11,25 +11,35 @@ each_form = pytest.mark.parametrize("form", FORMS, ids=lambda form: "+".join(for
 
 @each_form
 @pytest.mark.parametrize("tied", [False, True])
-def test_values_and_errors_match_the_naive_forms(form, tied):
-    data = with_true_risk(np.random.default_rng(1), 50, tied=tied, **form)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_values_and_errors_match_the_naive_forms(form, tied, weighted):
+    data = with_true_risk(np.random.default_rng(1), 36, tied=tied, **form)
+    weights = np.random.default_rng(0).uniform(1, 4, len(data["time"])) ** weighted
     risk, outcomes = data["risk"], {name: value for name, value in data.items() if name != "risk"}
-    found = metrics.validate_risk(**data, thresholds=[0.4, 0.2])
+    found = metrics.validate_risk(**data, thresholds=[0.4, 0.2], weights=weights if weighted else None)
     twins = {
         "harrell_c": lambda cohort: cohort.concordance(risk, weighted=False),
         "uno_c": lambda cohort: cohort.concordance(risk, weighted=True),
         "auc": lambda cohort: cohort.auc(risk),
         "brier": lambda cohort: cohort.brier(risk),
         "scaled_brier": lambda cohort: cohort.scaled_brier(risk),
+        "sensitivity": lambda cohort: cohort.share(risk > 0.4, cohort.case),
+        "specificity": lambda cohort: cohort.share(risk <= 0.4, ~cohort.case),
+        "ppv": lambda cohort: cohort.share(cohort.case, risk > 0.4),
+        "npv": lambda cohort: cohort.share(~cohort.case, risk <= 0.4),
     }
-    intervals = found.measures
+    intervals = dict(found.measures)
+    for name in ("sensitivity", "specificity", "ppv", "npv"):
+        intervals[name] = metrics.Interval(*getattr(found.decision, name).to_frame().iloc[0])
     if "entry" not in form:
         twins["benefit"] = lambda cohort: cohort.net_benefit(risk, 0.4)
         benefit, error = found.decision.net_benefit[0], (found.decision.high - found.decision.low)[0] / 2 / 1.959964
         intervals = intervals | {"benefit": metrics.Interval(benefit, 0, 0, error)}
     for name, twin in twins.items():
-        assert intervals[name].estimate == pytest.approx(twin(naive.Cohort(**outcomes))), name
-        error = naive.standard_error(lambda count, twin=twin: twin(naive.Cohort(**outcomes, count=count)), len(risk))
+        assert intervals[name].estimate == pytest.approx(twin(naive.Cohort(**outcomes, count=weights))), name
+        error = naive.standard_error(
+            lambda count, twin=twin: twin(naive.Cohort(**outcomes, count=count * weights)), len(risk)
+        )
         assert intervals[name].standard_error == pytest.approx(error, rel=1e-4), name
 
 
@@ -103,8 +113,8 @@ def test_copies_of_a_row_in_one_group_add_no_certainty():
         metrics.validate_risk(**tripled, groups=list(map(str, range(200))) * 3),
     )
     for name in ("harrell_c", "uno_c", "auc", "brier", "scaled_brier"):
-        assert vars(grouped.measures[name]) == pytest.approx(vars(once.measures[name]))
-    assert grouped.decision.low == pytest.approx(once.decision.low)
+        assert vars(grouped.measures[name]) == pytest.approx(vars(once.measures[name]), abs=1e-3)
+    assert grouped.decision.low == pytest.approx(once.decision.low, abs=1e-3)
     assert grouped.measures["slope"].standard_error == pytest.approx(once.measures["slope"].standard_error, rel=0.2)
 
 
@@ -133,7 +143,7 @@ def test_follow_up_that_was_cut_at_the_horizon_gives_the_same_figures():
 def test_what_the_data_cannot_give_is_named_and_the_rest_is_given():
     data = with_true_risk(np.random.default_rng(8), 200)
     constant = metrics.validate_risk(**data | {"risk": np.zeros(200)})
-    assert set(constant.undefined) == {"observed_expected", "slope", "ici", "e50", "e90"}
+    assert set(constant.undefined) == {"observed_expected", "intercept", "slope", "ici", "e50", "e90", "emax"}
     assert [constant.measures[name].estimate for name in ("harrell_c", "uno_c", "auc")] == pytest.approx([0.5] * 3)
     assert "same for everyone" in constant.summary()
     perfect = metrics.validate_score(data["time"], data["event"], -data["time"], 3.0)
@@ -141,7 +151,7 @@ def test_what_the_data_cannot_give_is_named_and_the_rest_is_given():
     two = metrics.validate_risk(**data | {"risk": np.where(data["risk"] > np.median(data["risk"]), 0.5, 0.2)})
     assert not two.undefined
     for result in (two, two.curve, two.decision, two.observed, metrics.horizon_calibration(**data)):
-        assert len(repr(result)) < 100
+        assert len(repr(result)) < 140
         assert len(result.to_frame())
 
 

@@ -38,6 +38,9 @@ class Cohort:
         pairs = np.outer(self.mass * self.case, self.mass * ~self.case)
         return (pairs * beats(risk[:, None], risk)).sum() / pairs.sum()
 
+    def share(self, part, whole):
+        return self.mass @ (part & whole) / (self.mass @ whole)
+
     def brier(self, risk):
         return self.mass @ (self.case - risk) ** 2
 
@@ -52,6 +55,16 @@ class Cohort:
             observed += survival * here[self.case].sum() / at_risk
             survival *= 1 - here[self.ended].sum() / at_risk
         return count.sum() / self.count.sum() * (observed - (1 - observed) * threshold / (1 - threshold))
+
+
+def doubly_robust(time, event, times, hazard, followed):
+    """For events at whole `times`. `hazard` and the chance of being `followed` have a row for each subject."""
+    outcome = np.empty(len(time))
+    for row, (chances, seen) in enumerate(zip(hazard, followed, strict=True)):
+        survival = np.cumprod(1 - chances)
+        surprise = (event[row] & (time[row] == times)) - (time[row] >= times) * chances
+        outcome[row] = 1 - survival[-1] + np.sum(survival[-1] / survival * surprise / seen)
+    return outcome
 
 
 def beats(first, second):

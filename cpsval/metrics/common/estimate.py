@@ -1,11 +1,13 @@
 """A figure with its uncertainty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit, stdtrit
 
+from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import ROUNDING, Floats, Ints
 from cpsval.metrics.common.ranks import sum_by
 
@@ -80,24 +82,78 @@ class Estimate:
         return Estimate(ratio, (self.influence - ratio * other.influence) / other.value)
 
     def standard_error(self, groups: Ints | None = None) -> float:
-        independent = by_group(self.influence, groups)
-        return float(np.sqrt(independent @ independent))
+        return Design(groups).error(self.influence)[0]
+
+
+class Design:
+    """How the rows were sampled, which turns their influence into an interval.
+
+    With groups, the variance is that between groups. It is corrected for each group's pull on the estimate, and has
+    the degrees of freedom that groups of these sizes give when they differ by more than chance.
+
+    References
+    ----------
+    Bell and McCaffrey (2002). Bias reduction in standard errors for linear regression with multi-stage samples.
+    Survey Methodology 28, 169–181.
+    """
+
+    def __init__(self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95) -> None:
+        self.groups = groups
+        self.confidence = confidence
+        self.freedom = np.inf
+        if groups is None:
+            return
+        shares = np.bincount(groups, weights) / (len(groups) if weights is None else weights.sum())
+        if shares.max() > 1 - ROUNDING:
+            raise UndefinedError("All rows are in one group, so nothing shows how groups vary.")
+        # Of the variance of a group's own mean, this much is left in its distance from the mean of all.
+        left = (1 - shares) ** 2 + (shares @ shares - shares**2)
+        self._inflation = left**-0.5
+        parts = shares**2 / left
+        pull = shares @ shares / 2 - shares
+        squares = parts**2 @ (1 + 4 * pull) + 2 * parts.sum() * (parts @ pull**2) + 2 * (parts @ pull) ** 2
+        self.freedom = max(1.0, float((shares @ shares) ** 2 / squares))
+
+    def sums(self, influence: Floats) -> Floats:
+        """The influence of each independent unit. Their sum of squares estimates the variance."""
+        return influence if self.groups is None else sum_by(self.groups, influence) * self._inflation
+
+    def error(self, influence: Floats) -> tuple[float, float]:
+        """The standard error and its degrees of freedom, which are few if a few rows supply most of it."""
+        squares = influence * influence
+        variance = float(squares.sum())
+        noise = float(squares @ squares) - variance**2 / len(squares)
+        freedom = min(self.freedom, 2 * variance**2 / noise) if noise > 0 else self.freedom
+        return variance**0.5 if self.groups is None else float(np.linalg.norm(self.sums(influence))), freedom
+
+    def interval(self, estimate: Estimate, most: float = np.inf) -> Interval:
+        error, freedom = self.error(estimate.influence)
+        return normal_interval(estimate.value, error, self.confidence, freedom, most)
+
+    def share(self, estimate: Estimate) -> Interval:
+        """On the logit scale, where it covers better near 0 and 1. An estimate at either end bounds nothing."""
+        error, freedom = self.error(estimate.influence)
+        return share_interval(estimate.value, error, self.confidence, freedom)
 
 
 def by_group(influence: Floats, groups: Ints | None) -> Floats:
     """The influence of each independent unit."""
-    return influence if groups is None else sum_by(groups, influence)
+    return Design(groups).sums(influence)
 
 
-def normal_interval(value: Any, error: Any, confidence: float, most: float = np.inf) -> Interval:
-    reach = float(ndtri((1 + confidence) / 2)) * error
+def normal_interval(value: Any, error: Any, confidence: float, freedom: Any = np.inf, most: float = np.inf) -> Interval:
+    reach = stdtrit(freedom, (1 + confidence) / 2) * error
     parts = value, value - reach, np.minimum(value + reach, most), error
     return Interval(*(part if np.ndim(part) else float(part) for part in parts))
 
 
-def share_interval(value: float, error: float, confidence: float) -> Interval:
-    """Normal on the logit scale, where it covers better near 0 and 1. An estimate at either end bounds nothing."""
+def share_interval(value: float, error: float, confidence: float, freedom: float = np.inf) -> Interval:
     if not ROUNDING < value < 1 - ROUNDING:
-        return Interval(value, 0.0, 1.0, error)
-    logits = normal_interval(logit(value), error / (value * (1 - value)), confidence)
+        return Interval(min(max(value, 0.0), 1.0), 0.0, 1.0, error)
+    logits = normal_interval(logit(value), error / (value * (1 - value)), confidence, freedom)
     return Interval(value, float(expit(logits.low)), float(expit(logits.high)), error)
+
+
+def stacked(intervals: Sequence[Interval]) -> Interval:
+    """As one interval of arrays."""
+    return Interval(*np.array([list(vars(one).values()) for one in intervals], float).reshape(-1, 4).T)

@@ -2,24 +2,26 @@
 
 A slot is a time by the horizon at which some row ends, by any cause. One more slot ends the rows that pass the
 horizon, among them those censored exactly at it. A row that ends in a slot stands for S(before it) / (rows at risk) of
-the population, where S is the all-cause Kaplan–Meier curve. Without late entry that is 1 / (n G(Y−)).
+the population, where S is the all-cause Kaplan–Meier curve. Without late entry that is 1 / (n G(Y−)). With
+sampling weights, each row counts that many times.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.base import Curves, check_horizon
 from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.horizon import assign_slots, sum_before, sum_past
+from cpsval.kernels.horizon import assign_slots
 from cpsval.kernels.product_limit import key_of, pack
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.metrics.common.estimate import Estimate
-from cpsval.metrics.common.inputs import censoring_weights, check_censoring
+from cpsval.metrics.common.inputs import censoring_weights
 from cpsval.metrics.common.ranks import sort_keys, sum_by
 
 
@@ -33,8 +35,8 @@ class FollowUp:
     order: Ints  # the rows by time, censored ones last
     first: Ints | None  # a row is at risk in the slots from `first`, or else from 0, ...
     stop: Ints  # ... up to but not including `stop`
-    ending: Ints  # by slot
-    at_risk: Ints  # by slot
+    ending: Floats | Ints  # by slot
+    at_risk: Floats | Ints  # by slot
 
     @classmethod
     def of(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
@@ -47,7 +49,15 @@ class FollowUp:
             first = np.searchsorted(np.append(times, horizon), outcomes.entry, side="right")
             at_risk = at_risk - sums_from(np.bincount(first, minlength=len(ending) + 1))[1:]
             ending[-1] = at_risk[-1]
-        return cls(outcomes, horizon, censoring, order, first, stop, ending, at_risk)
+        counted = cls(outcomes, horizon, censoring, order, first, stop, ending, at_risk)
+        if outcomes.weights is None:
+            return counted
+        weights = outcomes.weights
+        ends = sum_by(stop, weights * (counted.ended | counted.passed), len(ending) + 1)[1:]
+        # Where the counts say that nobody is left, rounding must not say otherwise.
+        return replace(
+            counted, ending=ends, at_risk=np.where(at_risk > ending, counted.sets.over_risk_sets(weights), ends)
+        )
 
     @classmethod
     def checked(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
@@ -80,8 +90,13 @@ class FollowUp:
         return self.outcomes.ended & (self.stop < len(self.ending))
 
     @cached_property
+    def sets(self) -> CoxRiskSets:
+        """Those of the event's own hazard, which a competing event leaves."""
+        return CoxRiskSets(len(self.ending), self.first, self.stop, self.case, self.outcomes.weights)
+
+    @cached_property
     def slot_mass(self) -> Floats:
-        """The share of the population that a row stands for, if it ends in the slot."""
+        """The share of the population that a row of weight 1 stands for, if it ends in the slot."""
         if not self.at_risk[-1]:
             raise UndefinedError(
                 f"The horizon {self.horizon:g} is past follow-up: nobody is at risk then, and the last time is "
@@ -101,59 +116,60 @@ class FollowUp:
         """Each row's share of the population. It is 0 where the status at the horizon is unknown."""
         known = self.ended | self.passed
         if self.censoring is None:
-            return np.append(0.0, self.slot_mass).take(self.stop) * known
+            return self.weighted(np.append(0.0, self.slot_mass).take(self.stop) * known)
         weights = censoring_weights(self.censoring, np.minimum(self.outcomes.time, self.horizon), known)
         return weights / weights.sum()
 
-    def mean(self, values: Floats | Bools) -> Estimate:
-        """The population's mean of something that is known once the status at the horizon is."""
+    @cached_property
+    def outcome(self) -> Floats:
+        """With `mass`, it stands for each row's event by the horizon."""
+        return self.case.astype(float)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each row's share of the population, for what is known of every row. Censoring does not change it."""
+        if self.first is not None:
+            return self.mass
+        weights = self.weighted(np.ones(len(self)))
+        return weights / weights.sum()
+
+    @property
+    def unreachable(self) -> float:
+        """The share of the population with almost no chance of being seen at the horizon."""
+        return 0.0
+
+    @cached_property
+    def observed(self) -> Estimate:
+        """The risk by the horizon."""
+        return self.mean(1.0, 0.0)
+
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.outcomes.weights is None else values * self.outcomes.weights
+
+    def mean(self, if_case: Any, if_not: Any = None) -> Estimate:
+        """The population's mean of something that has one value with the event by the horizon, and one without."""
+        values = if_case if if_not is None else np.where(self.case, if_case, if_not)
         value = float(self.mass @ values)
-        return Estimate(value, self.influence(self.mass * (values - value)))
+        by_mass = self.mass * (values - value)
+        if self.censoring is not None:
+            return Estimate(value, by_mass)
+        by_slot = sum_by(self.stop, by_mass, len(self.ending) + 1)[1:]
+        return Estimate(value, by_mass + self.influence_through_slots(by_slot))
 
     def plain_mean(self, values: Floats) -> Estimate:
-        """The population's mean of something known for every row. Only late entry calls for weights."""
+        """The population's mean of something known for every row."""
         if self.first is not None:
-            return self.mean(values)
-        return Estimate(float(values.mean()), (values - values.mean()) / len(self))
-
-    def influence(self, by_mass: Floats) -> Floats:
-        """Each row's influence on a figure, from its derivative by each log mass. Given curves are taken as exact."""
-        if self.censoring is not None:
-            return by_mass
-        return by_mass + self.influence_through_slots(sum_by(self.stop, by_mass, len(self.ending) + 1)[1:])
+            return self.mean(values, values)
+        value = float(self.shares @ values)
+        return Estimate(value, self.shares * (values - value))
 
     def influence_through_slots(self, by_slot_mass: Floats) -> Floats:
         """Each row's influence on a figure through `slot_mass`, from the figure's derivative by its logarithm."""
-        later = np.append(sums_from(by_slot_mass)[1:], 0.0) / np.maximum(self.at_risk - self.ending, 1)
-        exposure = self.sum_while_at_risk((later * self.ending - by_slot_mass) / self.at_risk)
-        return exposure - self.ended * later[self.stop - 1]
-
-    def sum_over_risk_sets(self, values: Floats) -> Floats:
-        """For each slot, the sum over the rows at risk."""
-        sums = sum_past(self.stop, values, len(self.ending))
-        return sums if self.first is None else sums - sum_past(self.first, values, len(self.ending))
-
-    def sum_while_at_risk(self, by_slot: Floats) -> Floats:
-        """For each row, the sum over the slots in which it is at risk."""
-        sums = sum_before(self.stop, by_slot)
-        return sums if self.first is None else sums - sum_before(self.first, by_slot)
+        later = np.append(sums_from(by_slot_mass)[1:] / (self.at_risk - self.ending)[:-1], 0.0)
+        exposure = self.sets.while_at_risk((later * self.ending - by_slot_mass) / self.at_risk)
+        return self.weighted(exposure - self.ended * later[self.stop - 1])
 
 
 def sums_from(values: NDArray[Any]) -> NDArray[Any]:
     """The sum of each entry and all later ones."""
     return np.cumsum(values[::-1])[::-1]
-
-
-def checked_follow_up(
-    time: ArrayLike,
-    event: ArrayLike,
-    horizon: float,
-    entry: ArrayLike | None,
-    competing: ArrayLike | None,
-    censoring: Curves | None,
-    **aligned: Any,
-) -> FollowUp:
-    """From a user's arguments."""
-    outcomes = Outcomes.checked(time, event, entry, competing, **aligned)
-    check_censoring(censoring, time, entry)
-    return FollowUp.checked(outcomes, horizon, censoring)

@@ -13,6 +13,7 @@ from cpsval.kernels.types import Bools, Floats
 
 # Curves are evaluated this many values at a time, which stay in the processor's cache.
 CELLS_PER_CHUNK = 1 << 16
+_CLOSEST_TO_CERTAIN = 1e-9
 
 
 def check_predictions(time: ArrayLike, event: ArrayLike, curves: Curves, **aligned: Any) -> Outcomes:
@@ -65,3 +66,21 @@ def as_risks(risk: ArrayLike) -> Floats:
     mend = "Give the probability of the event by the horizon, between 0 and 1. Divide percentages by 100."
     refuse_rows("risk", risks, (risks < 0) | (risks > 1), mend)
     return risks
+
+
+def risk_limits(risk: Floats) -> tuple[float, float]:
+    """What risks of 0 and 1 are taken to be: a third as far from certain as the nearest other risk.
+
+    Risks that were rounded lie about there. An arbitrary tiny distance would let a few rows decide a regression.
+    """
+    low = risk.min(where=risk > _CLOSEST_TO_CERTAIN, initial=0.5) / 3
+    high = 1 - (1 - risk.max(where=risk < 1 - _CLOSEST_TO_CERTAIN, initial=0.5)) / 3
+    return (
+        float(low) if risk.min() <= _CLOSEST_TO_CERTAIN else _CLOSEST_TO_CERTAIN,
+        float(high) if risk.max() >= 1 - _CLOSEST_TO_CERTAIN else 1 - _CLOSEST_TO_CERTAIN,
+    )
+
+
+def log_hazard_of(risk: Floats, limits: tuple[float, float] | None = None) -> Floats:
+    """log(−log(1 − risk)), which is finite for risks of 0 and 1 too."""
+    return np.log(-np.log1p(-risk.clip(*limits or risk_limits(risk))))

@@ -10,9 +10,10 @@ import numpy as np
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.horizon import weight_below
 from cpsval.kernels.types import Floats, Ints
+from cpsval.metrics.common.adjusted import AdjustedFollowUp
 from cpsval.metrics.common.estimate import Estimate
 from cpsval.metrics.common.follow_up import FollowUp
-from cpsval.metrics.common.ranks import Ranks, rank, sum_by
+from cpsval.metrics.common.ranks import Ranks, mass_below, rank, sum_by
 
 NO_PAIRS = "Concordance is undefined: nobody outlives an event, so there are no comparable pairs."
 
@@ -27,6 +28,7 @@ class Pairs:
         self.outlived = follow_up.stop[order] - ended  # a row outlives the slots below this one
         self.cases, self.others = np.flatnonzero(case), np.flatnonzero(ended & ~case)
         self.slots, self.other_slots = self.outlived[self.cases], self.outlived[self.others]
+        self.counts = follow_up.weighted(np.ones(len(order)))[order]
         self.first = None if follow_up.first is None else follow_up.first[order]
 
     def share(self, weight: Floats) -> float:
@@ -38,16 +40,37 @@ class Pairs:
         return Estimate(value, self._by_row(as_case, as_at_risk, as_other))
 
     def uno(self) -> Estimate:
+        if isinstance(self.follow_up, AdjustedFollowUp):
+            return self._uno_by_cell(self.follow_up)
         slots = len(self.follow_up.ending)
         weight = self.follow_up.slot_mass
         value, as_case, as_at_risk, as_other = self._surplus(weight)
         # A slot's weight stands twice in a pair with a row at risk, and once in a pair with a competing event.
-        against_others = weight[self.slots] * (self._other_wins(weight) - value * self._other_pairs(weight))
-        against_others /= (weight[self.slots] * self._pairs(weight)).sum()
+        own = weight[self.slots] * self.counts[self.cases]
+        against_others = own * (self._other_wins(weight) - value * self._other_pairs(weight))
+        against_others /= own @ self._pairs(weight)
         by_slot = sum_by(self.slots, 2 * as_case - against_others, slots)
         by_slot += sum_by(self.other_slots, as_other, slots)
         direct = self._by_row(as_case, as_at_risk, as_other)
         return Estimate(value, direct + self.follow_up.influence_through_slots(by_slot))
+
+    def _uno_by_cell(self, follow_up: AdjustedFollowUp) -> Estimate:
+        """Each cell's events pair with all who have not had the event by its end, and half with its other events."""
+        ranks = np.empty_like(self.ranks)
+        ranks[follow_up.order] = self.ranks
+        cases = follow_up.cases_by_cell
+        halves = follow_up.models.untied[: len(cases), None] / 2
+        partners = follow_up.mass - cases.cumsum(axis=0) + halves * cases
+        case_totals = cases.sum(axis=1, keepdims=True)
+        partner_totals = partners.sum(axis=1, keepdims=True)
+        total = float(np.vdot(case_totals, partner_totals))
+        if total <= 0:
+            raise UndefinedError(NO_PAIRS)
+        by_case = np.array([mass_below(ranks, row) for row in partners])
+        value = float(np.vdot(by_case, cases)) / total
+        by_partner = (1 - value) * case_totals - np.array([mass_below(ranks, row) for row in cases])
+        by_case += halves * by_partner - by_partner[::-1].cumsum(axis=0)[::-1] - value * partner_totals
+        return Estimate(value, follow_up.influence_through_cells(by_case, by_partner.sum(axis=0)) / total)
 
     @cached_property
     def _by_entry(self) -> Ints:
@@ -56,10 +79,11 @@ class Pairs:
 
     @cached_property
     def _wins_at_risk(self) -> Floats:
-        ones, own = np.ones(len(self.ranks)), self.ranks[self.cases]
-        wins = self._below(self.outlived, self.ranks, ones, self.slots, own)
+        own = self.ranks[self.cases]
+        wins = self._below(self.outlived, self.ranks, self.counts, self.slots, own)
         if self.first is not None:
-            wins -= self._below(self.first[self._by_entry], self.ranks[self._by_entry], ones, self.slots, own)
+            rows = self._by_entry
+            wins -= self._below(self.first[rows], self.ranks[rows], self.counts[rows], self.slots, own)
         return wins
 
     def _other_wins(self, weight: Floats) -> Floats | float:
@@ -67,12 +91,13 @@ class Pairs:
             return 0.0
         others, slots = self.others[::-1], self.other_slots[::-1]
         own = self.ranks[self.cases[::-1]]
-        return self._below(-slots, self.ranks[others], weight[slots], -self.slots[::-1] - 1, own)[::-1]
+        weights = weight[slots] * self.counts[others]
+        return self._below(-slots, self.ranks[others], weights, -self.slots[::-1] - 1, own)[::-1]
 
     def _other_pairs(self, weight: Floats) -> Floats | float:
         if not len(self.others):
             return 0.0
-        return sum_by(self.other_slots, weight[self.other_slots], len(weight)).cumsum()[self.slots]
+        return (weight * sum_by(self.other_slots, self.counts[self.others], len(weight))).cumsum()[self.slots]
 
     def _pairs(self, weight: Floats) -> Floats:
         return (weight * (self.follow_up.at_risk - self.follow_up.ending))[self.slots] + self._other_pairs(weight)
@@ -80,15 +105,19 @@ class Pairs:
     def _of_cases(self, weight: Floats) -> tuple[Floats, Floats]:
         """For each event, the weight of its concordant pairs and of all its pairs."""
         own = weight[self.slots]
-        pairs = own * self._pairs(weight)
+        counted = own * self.counts[self.cases]
+        pairs = counted * self._pairs(weight)
         if not pairs.any():
             raise UndefinedError(NO_PAIRS)
-        return own * (own * self._wins_at_risk + self._other_wins(weight)), pairs
+        return counted * (own * self._wins_at_risk + self._other_wins(weight)), pairs
 
     def _surplus(self, weight: Floats) -> tuple[float, Floats, Floats, Floats]:
-        """The concordance, and the derivative of it by each row's count: as an event, at risk, and as competing."""
+        """The concordance, and the derivative of it by each row's log count: as an event, at risk, and as competing."""
         wins, pairs = self._of_cases(weight)
-        total, own, flipped = pairs.sum(), weight[self.slots], self.highest - self.ranks
+        total = pairs.sum()
+        flipped = self.highest - self.ranks
+        once = weight[self.slots] * self.counts[self.cases]
+        twice = weight[self.slots] * once
         value = float(wins.sum() / total)
 
         def from_slot(slots: Ints, rows: Ints | slice, weights: Floats) -> Floats:
@@ -96,14 +125,14 @@ class Pairs:
             higher = self._below(self.slots, flipped[self.cases], weights, slots - 1, flipped[rows])
             return (higher - value * later[slots]) / total
 
-        as_at_risk = -from_slot(self.outlived, slice(None), own**2)
+        as_at_risk = -from_slot(self.outlived, slice(None), twice)
         if self.first is None:
-            by_rank = sum_by(flipped[self.cases], own**2, self.highest + 1)
+            by_rank = sum_by(flipped[self.cases], twice, self.highest + 1)
             as_at_risk += (by_rank.cumsum() - by_rank / 2 - value * by_rank.sum())[flipped] / total
         else:
-            as_at_risk[self._by_entry] += from_slot(self.first[self._by_entry], self._by_entry, own**2)
-        as_other = weight[self.other_slots] * from_slot(self.other_slots, self.others, own)
-        return value, (wins - value * pairs) / total, as_at_risk, as_other
+            as_at_risk[self._by_entry] += from_slot(self.first[self._by_entry], self._by_entry, twice)
+        as_other = weight[self.other_slots] * self.counts[self.others] * from_slot(self.other_slots, self.others, once)
+        return value, (wins - value * pairs) / total, as_at_risk * self.counts, as_other
 
     def _by_row(self, as_case: Floats, as_at_risk: Floats, as_other: Floats) -> Floats:
         order, influence = self.follow_up.order, np.empty(len(self.ranks))

@@ -36,3 +36,9 @@ def sum_by(places: Ints | Ranks, values: Floats, size: int = 0) -> Floats:
 def rank(values: Floats) -> tuple[Ranks, int]:
     """How many distinct values lie below each, and the largest such count."""
     return dense_ranks(*sort_keys(keys_of_floats(values)))
+
+
+def mass_below(ranks: Ranks, mass: Floats) -> Floats:
+    """For each row, the mass of the rows of lower rank, and half of those of its own."""
+    by_rank = sum_by(ranks, mass)
+    return (by_rank.cumsum() - by_rank / 2)[ranks]

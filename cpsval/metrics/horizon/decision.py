@@ -1,7 +1,8 @@
-"""Net benefit, and the decision curve."""
+"""Acting on a risk above a threshold: net benefit, sensitivity, specificity and the predictive values."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,15 @@ from cpsval.core.arrays import as_vector, refuse_rows
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.kernels import horizon as kernels
-from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.common.estimate import Estimate, normal_interval
-from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.metrics.common.adjusted import AdjustedFollowUp, checked_follow_up
+from cpsval.metrics.common.estimate import Design, Estimate, Interval, normal_interval, stacked
+from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 
 MAX_THRESHOLDS = 10_000
 THRESHOLDS = np.arange(1, 100) / 100
+ACCURACIES = ("sensitivity", "specificity", "ppv", "npv")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +33,10 @@ class DecisionCurve:
         The curve, with a pointwise confidence band.
     treat_all : array
         The net benefit of treating everyone. That of treating nobody is 0.
+    sensitivity, specificity : Interval of arrays
+        The share treated of those with the event by the horizon, and the share not treated of the others.
+    ppv, npv : Interval of arrays
+        The share with the event of those treated, and the share without it of the others. NaN if there are none.
 
     Examples
     --------
@@ -41,12 +48,52 @@ class DecisionCurve:
     low: Floats
     high: Floats
     treat_all: Floats
+    _follow_up: FollowUp
+    _risk: Floats
+    _design: Design
+
+    @cached_property
+    def sensitivity(self) -> Interval:
+        return self._shares(lambda treated: ((treated, 0.0), (1.0, 0.0)))
+
+    @cached_property
+    def specificity(self) -> Interval:
+        return self._shares(lambda treated: ((0.0, 1 - treated), (0.0, 1.0)))
+
+    @cached_property
+    def ppv(self) -> Interval:
+        return self._shares(lambda treated: ((treated, 0.0), (treated, treated)))
+
+    @cached_property
+    def npv(self) -> Interval:
+        return self._shares(lambda treated: ((0.0, 1 - treated), (1 - treated, 1 - treated)))
 
     def to_frame(self) -> Any:
-        """A pandas frame with a row per threshold."""
+        """A pandas frame with a row per threshold. `low` and `high` are those of the net benefit."""
         import pandas as pd
 
-        return pd.DataFrame(vars(self))
+        columns = {name: values for name, values in vars(self).items() if name[0] != "_" and name not in ACCURACIES}
+        for name in ACCURACIES:
+            found = getattr(self, name)
+            columns |= {name: found.estimate, f"{name}_low": found.low, f"{name}_high": found.high}
+        return pd.DataFrame(columns)
+
+    def _shares(self, parts: Callable[[Floats], tuple[tuple[Any, Any], tuple[Any, Any]]]) -> Interval:
+        """`parts` says who is in the part and who is in the whole, each with the event and without it."""
+        follow_up = self._follow_up
+        cases = follow_up.mass * follow_up.outcome
+        controls = follow_up.mass - cases
+        found = []
+        for threshold in self.thresholds:
+            part, whole = parts((self._risk > threshold).astype(float))
+            count, total = (float(np.sum(cases * one[0] + controls * one[1])) for one in (part, whole))
+            if total <= ROUNDING:
+                found.append(Interval(np.nan, np.nan, np.nan, np.nan))
+                continue
+            share = count / total
+            surplus = follow_up.mean(part[0] - share * whole[0], part[1] - share * whole[1])
+            found.append(self._design.share(Estimate(share, surplus.influence / total)))
+        return stacked(found)
 
     def summary(self) -> str:
         """At how many thresholds the predictions beat both treating everyone and treating nobody."""
@@ -65,6 +112,8 @@ def net_benefit(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
     censoring: Curves | None = None,
 ) -> Floats:
     """The benefit of treating those whose risk is above each threshold, in true positives per subject.
@@ -82,12 +131,17 @@ def net_benefit(
         In the unit of `time`.
     thresholds : array
         Each at least 0 and below 1.
-    entry, competing, censoring : optional
+    entry, competing, weights, covariates, censoring : optional
         As in `validate_risk`, which also gives a confidence band.
 
     Returns
     -------
     array, with a value for each threshold
+
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
 
     Examples
     --------
@@ -95,21 +149,32 @@ def net_benefit(
     array([0.4375, 0.5   ])
     """
     risks, levels = as_risks(risk), as_thresholds(thresholds)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
+    follow_up = checked_follow_up(
+        time, event, horizon, risks, entry, competing, weights, covariates, censoring, risk=risk
+    )
     values = np.empty(len(levels))
-    for place, benefit, _ in _benefits(follow_up, risks, levels, None, errors=False):
+    for place, benefit, _, _ in _benefits(follow_up, risks, levels, errors=False):
         values[place] = benefit
     return values
 
 
-def decision_curve(
-    follow_up: FollowUp, risk: Floats, thresholds: Floats, groups: Ints | None, confidence: float
-) -> DecisionCurve:
+def decision_curve(follow_up: FollowUp, risk: Floats, thresholds: Floats, design: Design) -> DecisionCurve:
     values, errors = np.empty((2, len(thresholds)))
-    for place, benefit, error in _benefits(follow_up, risk, thresholds, groups, errors=True):
-        values[place], errors[place] = benefit, error
-    band, observed = normal_interval(values, errors, confidence), float(follow_up.mass @ follow_up.case)
-    return DecisionCurve(thresholds, values, band.low, band.high, (observed - thresholds) / (1 - thresholds))
+    for place, benefit, rows, own in _benefits(follow_up, risk, thresholds):
+        values[place] = benefit
+        if design.groups is None and follow_up.outcomes.weights is None and rows is not None:
+            errors[place] = np.sqrt(max(own @ own - benefit**2 / len(risk), 0.0))  # without visiting the untreated
+        else:
+            errors[place] = np.linalg.norm(design.sums(_estimate(follow_up, benefit, rows, own).influence))
+    band = normal_interval(values, errors, design.confidence, design.freedom)
+    treat_all = (follow_up.observed.value - thresholds) / (1 - thresholds)
+    return DecisionCurve(thresholds, values, band.low, band.high, treat_all, follow_up, risk, design)
+
+
+def benefit_estimates(follow_up: FollowUp, risk: Floats, thresholds: Floats) -> Iterator[tuple[int, Estimate]]:
+    """Each threshold's position and net benefit, from the lowest threshold up."""
+    for place, benefit, rows, own in _benefits(follow_up, risk, thresholds):
+        yield place, _estimate(follow_up, benefit, rows, own)
 
 
 def as_thresholds(thresholds: ArrayLike) -> Floats:
@@ -120,32 +185,41 @@ def as_thresholds(thresholds: ArrayLike) -> Floats:
     return levels
 
 
+def _estimate(follow_up: FollowUp, benefit: float, rows: Ints | None, own: Floats) -> Estimate:
+    if rows is None:
+        return Estimate(benefit, own)
+    influence = -benefit * follow_up.shares
+    influence[rows] += own
+    return Estimate(benefit, influence)
+
+
 def _benefits(
-    follow_up: FollowUp, risk: Floats, thresholds: Floats, groups: Ints | None, *, errors: bool
-) -> Iterator[tuple[int, float, float]]:
-    """Each threshold's position, net benefit and, if asked for, standard error."""
-    if follow_up.first is not None or follow_up.censoring is not None:
-        # Neither the share treated nor their Kaplan–Meier curve can be trusted here, so every row is weighted.
-        for place, threshold in enumerate(thresholds):
-            gains = (risk > threshold) * (follow_up.case - threshold) / (1 - threshold)
-            yield place, follow_up.mass @ gains, follow_up.mean(gains).standard_error(groups) if errors else 0.0
+    follow_up: FollowUp, risk: Floats, thresholds: Floats, *, errors: bool = True
+) -> Iterator[tuple[int, float, Ints | None, Floats]]:
+    """Each threshold's position and net benefit. Then each row's influence, or the treated rows and their own part."""
+    rising = np.argsort(thresholds).tolist()
+    if follow_up.first is not None or isinstance(follow_up, AdjustedFollowUp):
+        # Neither the share treated nor their Kaplan–Meier curve can be trusted here.
+        for place in rising:
+            treated = (risk > thresholds[place]).astype(float)
+            found = follow_up.mean(treated, treated * (thresholds[place] / (thresholds[place] - 1)))
+            yield place, found.value, None, found.influence
         return
-    n, rows = len(risk), follow_up.order.copy()
+    rows = follow_up.order.copy()
     status = (kernels.OTHER * (follow_up.ended | follow_up.passed) - follow_up.case).astype(np.int8)[rows]
     risk = risk[rows]
-    for place in np.argsort(thresholds).tolist():
-        threshold, error = thresholds[place], 0.0
-        treated = kernels.keep_above(threshold, risk, status, rows)
-        risk, status, rows = risk[:treated], status[:treated], rows[:treated]
-        observed = kernels.incidence(status)
+    for place in rising:
+        threshold = thresholds[place]
+        count = kernels.keep_above(threshold, risk, status, rows)
+        risk, status, rows = risk[:count], status[:count], rows[:count]
+        equal = follow_up.outcomes.weights is None
+        shares = follow_up.shares[:count] if equal else follow_up.shares[rows]
+        share = count / len(follow_up) if equal else float(shares.sum())
+        observed = kernels.incidence(status, shares, share)
         gain = (observed - threshold) / (1 - threshold)
-        benefit = gain * treated / n + 0.0
+        own = np.empty(0)
         if errors:
-            own = (kernels.incidence_influence(status, observed) * (treated / (1 - threshold)) + gain) / n
-            if groups is None:
-                error = np.sqrt(max(own @ own - benefit**2 / n, 0.0))
-            else:
-                influence = np.full(n, -benefit / n)
-                influence[rows] += own
-                error = Estimate(benefit, influence).standard_error(groups)
-        yield place, benefit, error
+            own = shares * (
+                kernels.incidence_influence(status, shares, share, observed) * (share / (1 - threshold)) + gain
+            )
+        yield place, gain * share + 0.0, rows, own

@@ -1,6 +1,7 @@
 """Discrimination, accuracy and calibration of one prediction a subject, at one horizon."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +12,13 @@ from cpsval.core.errors import UndefinedError
 from cpsval.kernels.concordance import keys_of_floats
 from cpsval.kernels.horizon import area_under_roc
 from cpsval.kernels.types import Floats
-from cpsval.metrics.common.estimate import Estimate, Figures
-from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.common.adjusted import AdjustedFollowUp, checked_follow_up
+from cpsval.metrics.common.estimate import Design, Estimate, Figures
+from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 from cpsval.metrics.common.pairs import Pairs
-from cpsval.metrics.common.ranks import rank, sort_keys, sum_by
-from cpsval.metrics.horizon.calibration_curve import CalibrationCurve, CalibrationFit
+from cpsval.metrics.common.ranks import mass_below, rank, sort_keys, sum_by
+from cpsval.metrics.horizon.calibration_curve import CalibrationCurve, CalibrationFit, intercept_estimate
 
 
 def uno_c(
@@ -27,6 +29,9 @@ def uno_c(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
+    censoring: Curves | None = None,
 ) -> float:
     """The chance that, of two subjects, the first to have the event by `horizon` has the higher risk.
 
@@ -41,7 +46,7 @@ def uno_c(
         The predicted probability of the event by `horizon`, or any score that rises with it. Ties count ½.
     horizon : float
         In the unit of `time`. Events exactly at it count.
-    entry, competing : optional
+    entry, competing, weights, covariates, censoring : optional
         As in `validate_risk`, which also gives an interval.
 
     Returns
@@ -49,14 +54,22 @@ def uno_c(
     float
         ½ is chance and 1 is perfect.
 
+    References
+    ----------
+    Uno, Cai, Pencina, D'Agostino and Wei (2011). On the C-statistics for evaluating overall adequacy of risk
+    prediction procedures with censored survival data. Statistics in Medicine 30, 1105–1117.
+
     Examples
     --------
     >>> round(uno_c([1, 2, 3, 6, 7], [1, 0, 1, 0, 1], [0.9, 0.2, 0.3, 0.4, 0.1], 5), 3)
     0.765
     """
     scores = as_vector("risk", risk)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, None, risk=risk)
-    return Pairs(follow_up, scores).share(follow_up.slot_mass)
+    follow_up = checked_follow_up(
+        time, event, horizon, scores, entry, competing, weights, covariates, censoring, risk=risk
+    )
+    pairs = Pairs(follow_up, scores)
+    return pairs.uno().value if isinstance(follow_up, AdjustedFollowUp) else pairs.share(follow_up.slot_mass)
 
 
 def time_dependent_auc(
@@ -67,6 +80,8 @@ def time_dependent_auc(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
     censoring: Curves | None = None,
 ) -> float:
     """The chance that a subject with the event by `horizon` has a higher risk than one without it.
@@ -81,7 +96,7 @@ def time_dependent_auc(
         The predicted probability of the event by `horizon`, or any score that rises with it. Ties count ½.
     horizon : float
         In the unit of `time`. A subject censored exactly at it has passed it.
-    entry, competing, censoring : optional
+    entry, competing, weights, covariates, censoring : optional
         As in `validate_risk`, which also gives an interval.
 
     Returns
@@ -89,14 +104,21 @@ def time_dependent_auc(
     float
         ½ is chance and 1 is perfect.
 
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
+
     Examples
     --------
     >>> round(time_dependent_auc([1, 2, 3, 6, 7], [1, 0, 1, 0, 1], [0.9, 0.2, 0.3, 0.4, 0.1], 5), 3)
     0.714
     """
     scores = as_vector("risk", risk)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
-    return area_under_roc(*sort_keys(keys_of_floats(scores)), follow_up.mass, follow_up.case)
+    follow_up = checked_follow_up(
+        time, event, horizon, scores, entry, competing, weights, covariates, censoring, risk=risk
+    )
+    return area_under_roc(*sort_keys(keys_of_floats(scores)), follow_up.mass, follow_up.outcome)
 
 
 def scaled_brier_score(
@@ -107,6 +129,8 @@ def scaled_brier_score(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
     censoring: Curves | None = None,
 ) -> float:
     """The share of the squared error that the risks remove, against giving everyone the observed risk.
@@ -119,7 +143,7 @@ def scaled_brier_score(
         The predicted probability of the event by `horizon`.
     horizon : float
         In the unit of `time`.
-    entry, competing, censoring : optional
+    entry, competing, weights, covariates, censoring : optional
         As in `validate_risk`, which also gives an interval, and the Brier score itself.
 
     Returns
@@ -127,15 +151,24 @@ def scaled_brier_score(
     float
         1 is perfect, 0 is no better than one risk for all, and below 0 is worse.
 
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
+
     Examples
     --------
     >>> round(scaled_brier_score([1, 2, 6, 7], [1, 1, 0, 0], [0.9, 0.6, 0.4, 0.1], 5), 2)
     0.66
     """
     risks = as_risks(risk)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk)
-    observed = follow_up.mass @ follow_up.case
-    return float(1 - follow_up.mass @ (follow_up.case - risks) ** 2 / (observed * (1 - observed)))
+    follow_up = checked_follow_up(
+        time, event, horizon, risks, entry, competing, weights, covariates, censoring, risk=risk
+    )
+    cases = follow_up.mass * follow_up.outcome
+    observed = cases.sum()
+    brier = observed - 2 * cases @ risks + (follow_up.mass * risks) @ risks
+    return float(1 - brier / (observed * (1 - observed)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,10 +181,12 @@ class HorizonCalibration(Figures):
         The observed risk over the mean predicted one. Above 1, the predictions are too low.
     slope : float
         Below 1, the predictions are too extreme; above 1, too timid.
-    ici, e50, e90 : float
-        The mean, median and 90th percentile of the distance between a subject's risk and the curve.
+    ici, e50, e90, emax : float
+        The mean, median, 90th percentile and largest of the distance between a subject's risk and the curve.
     curve : CalibrationCurve
         The observed risk against the predicted one, with a 95% band.
+    intercept : float
+        What must be added to each log(−log(1 − risk)) to make the mean risk the observed one.
 
     Examples
     --------
@@ -163,7 +198,18 @@ class HorizonCalibration(Figures):
     ici: float
     e50: float
     e90: float
+    emax: float
     curve: CalibrationCurve
+    _follow_up: FollowUp
+    _risk: Floats
+
+    @cached_property
+    def intercept(self) -> float:
+        return intercept_estimate(self._follow_up, self._risk).value
+
+    @property
+    def _figures(self) -> dict[str, float]:
+        return super()._figures | {"intercept": self.intercept}
 
 
 def horizon_calibration(
@@ -174,11 +220,15 @@ def horizon_calibration(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
+    censoring: Curves | None = None,
 ) -> HorizonCalibration:
     """How well predicted risks match the observed ones: on average, in their spread, and along a smooth curve.
 
     The slope is the coefficient of z = log(−log(1 − risk)) in a Cox model, with follow-up cut at `horizon`. The curve
-    comes from a Cox model on a spline of z. Both assume proportional hazards up to the horizon.
+    comes from a Cox model on a spline of z. Both assume proportional hazards up to the horizon. With `covariates` or
+    `censoring`, they come from a regression of the doubly robust outcome at the horizon on the same scale.
 
     Parameters
     ----------
@@ -188,12 +238,17 @@ def horizon_calibration(
         The predicted probability of the event by `horizon`.
     horizon : float
         In the unit of `time`.
-    entry, competing : optional
+    entry, competing, weights, covariates, censoring : optional
         As in `validate_risk`, which also gives intervals.
 
     Returns
     -------
     HorizonCalibration
+
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
 
     Examples
     --------
@@ -205,11 +260,13 @@ def horizon_calibration(
     (0.7, 1.0)
     """
     risks = as_risks(risk)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, None, risk=risk)
-    fit = CalibrationFit(follow_up, risks, of_risk=True)
-    ratio = float(follow_up.mass @ follow_up.case) / expected_risk(follow_up, risks).value
-    ici, e50, e90 = fit.gaps().tolist()
-    return HorizonCalibration(ratio, fit.slope, ici, e50, e90, fit.curve(0.95))
+    follow_up = checked_follow_up(
+        time, event, horizon, risks, entry, competing, weights, covariates, censoring, risk=risk
+    )
+    fit = CalibrationFit(follow_up, risks, Design(None), of_risk=True)
+    ratio = float(follow_up.mass @ follow_up.outcome) / expected_risk(follow_up, risks).value
+    ici, e50, e90, emax = fit.gaps().tolist()
+    return HorizonCalibration(ratio, fit.slope, ici, e50, e90, emax, fit.curve(), follow_up, risks)
 
 
 def expected_risk(follow_up: FollowUp, risk: Floats) -> Estimate:
@@ -220,16 +277,21 @@ def expected_risk(follow_up: FollowUp, risk: Floats) -> Estimate:
 
 
 def auc_estimate(follow_up: FollowUp, score: Floats) -> Estimate:
-    ranks, highest = rank(score)
-    controls, cases = sum_by(2 * ranks + follow_up.case, follow_up.mass, 2 * highest + 2).reshape(-1, 2).T
-    beaten = _share_below(controls)
+    ranks, _ = rank(score)
+    cases = follow_up.mass * follow_up.outcome
+    controls = follow_up.mass - cases
+    beaten = mass_below(ranks, controls) / controls.sum()
     value = float(cases @ beaten / cases.sum())
-    as_case, as_control = (beaten - value) / cases.sum(), (1 - _share_below(cases) - value) / controls.sum()
-    return Estimate(
-        value, follow_up.influence(follow_up.mass * np.where(follow_up.case, as_case[ranks], as_control[ranks]))
-    )
+    as_control = 1 - mass_below(ranks, cases) / cases.sum() - value
+    return Estimate(value, follow_up.mean((beaten - value) / cases.sum(), as_control / controls.sum()).influence)
 
 
-def _share_below(mass: Floats) -> Floats:
-    running = mass.cumsum()
-    return (running - mass / 2) / running[-1]
+def roc_curve(follow_up: FollowUp, score: Floats, points: int = 200) -> tuple[Floats, Floats]:
+    """The false and true positive rates as the cut-off falls, at points evenly spaced along the curve."""
+    ranks, _ = rank(score)
+    cases = follow_up.mass * follow_up.outcome
+    rates = np.array([np.append(0.0, sum_by(ranks, mass)[::-1].cumsum()) for mass in (follow_up.mass - cases, cases)])
+    # A doubly robust outcome can step back.
+    rates = np.maximum.accumulate(rates / rates[:, -1:], axis=1).clip(0.0, 1.0)
+    kept = np.unique(np.searchsorted(rates.sum(axis=0), np.linspace(0, 2, points)))
+    return rates[0, kept], rates[1, kept]

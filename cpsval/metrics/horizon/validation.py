@@ -12,20 +12,23 @@ from cpsval.core.arrays import as_vector, check_confidence, one_dimensional, ref
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError, UndefinedError
 from cpsval.kernels.types import Floats, Ints
-from cpsval.metrics.common.estimate import Estimate, Interval, normal_interval, share_interval
-from cpsval.metrics.common.follow_up import FollowUp, checked_follow_up
+from cpsval.metrics.common.adjusted import checked_follow_up
+from cpsval.metrics.common.estimate import Design, Estimate, Interval, normal_interval, stacked
+from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 from cpsval.metrics.common.pairs import Pairs
-from cpsval.metrics.horizon.calibration_curve import GAPS, CalibrationCurve, CalibrationFit
-from cpsval.metrics.horizon.decision import THRESHOLDS, DecisionCurve, as_thresholds, decision_curve
-from cpsval.metrics.horizon.measures import auc_estimate, expected_risk
+from cpsval.metrics.horizon.calibration_curve import GAPS, CalibrationCurve, CalibrationFit, intercept_estimate
+from cpsval.metrics.horizon.decision import THRESHOLDS, DecisionCurve, as_thresholds, benefit_estimates, decision_curve
+from cpsval.metrics.horizon.measures import auc_estimate, expected_risk, roc_curve
 
 MEASURE_TITLES = {
     "observed_expected": "Observed/expected",
+    "intercept": "Calibration intercept",
     "slope": "Calibration slope",
     "ici": "ICI",
     "e50": "E50",
     "e90": "E90",
+    "emax": "Emax",
     "harrell_c": "Harrell's C",
     "uno_c": "Uno's C",
     "auc": "AUC",
@@ -51,6 +54,12 @@ class HorizonValidation:
         By the horizon.
     curve : CalibrationCurve or None
     decision : DecisionCurve or None
+        Net benefit, sensitivity, specificity and the predictive values at each threshold.
+    roc : (array, array)
+        The false and the true positive rates, at up to 200 cut-offs.
+    unreachable : float
+        With `covariates` or `censoring`, the share of subjects whose chance of being seen at the horizon is under a
+        tenth of the usual one. What happened to them after they left rests on the working model.
 
     Examples
     --------
@@ -61,58 +70,75 @@ class HorizonValidation:
         self, follow_up: FollowUp, values: Floats, thresholds: Floats | None, groups: Ints | None, confidence: float
     ) -> None:
         """`values` are risks if there are `thresholds`, and else scores."""
-        self._follow_up, self._values, self._thresholds, self._groups = follow_up, values, thresholds, groups
+        self._follow_up = follow_up
+        self._values = values
+        self._thresholds = thresholds
+        self._design = design = Design(groups, follow_up.outcomes.weights, confidence)
         self._estimates: dict[str, Estimate] = {}
-        self.horizon, self.confidence, self.events = follow_up.horizon, confidence, int(follow_up.case.sum())
+        self.horizon = follow_up.horizon
+        self.confidence = confidence
+        self.events = int(follow_up.case.sum())
+        self.unreachable = follow_up.unreachable
         self.measures: dict[str, Interval] = {}
         self.undefined: dict[str, str] = {}
         self.expected: float | None = None
         self.curve: CalibrationCurve | None = None
-        observed, of_risk = follow_up.mean(follow_up.case), thresholds is not None
-        self.observed = share_interval(observed.value, observed.standard_error(groups), confidence)
+        observed = follow_up.observed
+        self.observed = design.share(observed)
+        of_risk = thresholds is not None
         if of_risk:
             self.expected = 0.0
             with self._unless_undefined("observed_expected"):
                 self._add_ratio(observed, expected_risk(follow_up, values))
+            with self._unless_undefined("intercept"):
+                self._add("intercept", intercept_estimate(follow_up, values))
         with self._unless_undefined("slope", *(GAPS if of_risk else ())):
-            fit = CalibrationFit(follow_up, values, of_risk, groups)
-            self._estimates["slope"], error = fit.slope_estimate()
-            self.measures["slope"] = normal_interval(fit.slope, error, confidence)
-            self.curve = fit.curve(confidence)
-            self.measures |= fit.gap_intervals(confidence) if of_risk else {}
+            fit = CalibrationFit(follow_up, values, design, of_risk=of_risk)
+            self.curve = fit.curve()
+            self._estimates["slope"], self.measures["slope"] = fit.slope_estimate()
+            self.measures |= fit.gap_intervals() if of_risk else {}
         with self._unless_undefined("harrell_c", "uno_c"):
             pairs = Pairs(follow_up, values)
             self._add_share("harrell_c", pairs.harrell())
             self._add_share("uno_c", pairs.uno())
         self._add_share("auc", auc_estimate(follow_up, values))
         if of_risk:
-            brier, risk = follow_up.mean((follow_up.case - values) ** 2), observed.value
+            brier = follow_up.mean((1 - values) ** 2, values**2)
+            risk = observed.value
             unexplained = brier.over(Estimate(risk * (1 - risk), (1 - 2 * risk) * observed.influence))
             self._add_share("brier", brier)
-            self._estimates["scaled_brier"] = Estimate(1 - unexplained.value, -unexplained.influence)
-            self.measures["scaled_brier"] = self._interval(self._estimates["scaled_brier"], most=1.0)
+            self._add("scaled_brier", Estimate(1 - unexplained.value, -unexplained.influence), most=1.0)
 
     @cached_property
     def decision(self) -> DecisionCurve | None:
-        if self._thresholds is None:
-            return None
-        return decision_curve(self._follow_up, self._values, self._thresholds, self._groups, self.confidence)
+        return None if self._thresholds is None else self.at_cutoffs(self._thresholds)
+
+    @cached_property
+    def roc(self) -> tuple[Floats, Floats]:
+        return roc_curve(self._follow_up, self._values)
+
+    def at_cutoffs(self, cutoffs: ArrayLike) -> DecisionCurve:
+        """As `decision`, at other thresholds. Those whose risk is above a cut-off are treated."""
+        return decision_curve(self._follow_up, self._risks(), as_thresholds(cutoffs), self._design)
+
+    def net_benefit_minus(self, other: "HorizonValidation", thresholds: ArrayLike) -> Interval:
+        """This model's net benefit minus that of another on the same rows, with a paired interval at each threshold."""
+        self._check_paired(other)
+        levels = as_thresholds(thresholds)
+        both = [benefit_estimates(one._follow_up, one._risks(), levels) for one in (self, other)]
+        found = {place: self._design.interval(mine - theirs) for (place, mine), (_, theirs) in zip(*both, strict=True)}
+        return stacked([found[place] for place in range(len(levels))])
 
     def minus(self, other: "HorizonValidation") -> dict[str, Interval]:
         """This model's measures minus those of another on the same rows, with paired intervals.
 
-        ICI, E50 and E90 are left out: a difference of distances is far from normal when either model is good.
+        ICI, E50, E90 and Emax are left out: a difference of distances is far from normal when either model is good.
         """
-        mine, theirs = self._follow_up, other._follow_up
-        parts = zip(
-            [*vars(mine.outcomes).values(), self._groups], [*vars(theirs.outcomes).values(), other._groups], strict=True
-        )
-        if mine.horizon != theirs.horizon or not all(np.array_equal(*pair) for pair in parts):  # type: ignore[arg-type]
-            raise InputError("A paired difference needs the same rows in the same order, and the same horizon.")
+        self._check_paired(other)
         shared = [name for name in self._estimates if name in other._estimates]
         if (self._thresholds is None) != (other._thresholds is None):
             shared = [name for name in shared if name != "slope"]
-        return {name: self._interval(self._estimates[name] - other._estimates[name]) for name in shared}
+        return {name: self._design.interval(self._estimates[name] - other._estimates[name]) for name in shared}
 
     def to_frame(self) -> Any:
         """A pandas frame with a row per measure."""
@@ -124,7 +150,9 @@ class HorizonValidation:
         """The measures as a table of text."""
         lines = [f"At time {self.horizon:g}: {self.events:,} events. {100 * self.confidence:g}% intervals."]
         for name, found in self.measures.items():
-            lines.append(f"{MEASURE_TITLES[name]:<19}{found.estimate:6.3f} ({found.low:.3f} to {found.high:.3f})")
+            lines.append(f"{MEASURE_TITLES[name]:<22}{found.estimate:6.3f} ({found.low:.3f} to {found.high:.3f})")
+        if self.unreachable:
+            lines.append(f"{self.unreachable:.0%} of the subjects had almost no chance of being seen at the horizon.")
         return "\n".join(lines + list(dict.fromkeys(self.undefined.values())))
 
     def __repr__(self) -> str:
@@ -133,18 +161,36 @@ class HorizonValidation:
             f"AUC {self.measures['auc'].estimate:.3f}>"
         )
 
-    def _interval(self, estimate: Estimate, most: float = np.inf) -> Interval:
-        return normal_interval(estimate.value, estimate.standard_error(self._groups), self.confidence, most)
+    def _risks(self) -> Floats:
+        if self._thresholds is None:
+            raise InputError("A threshold is a risk, and these are scores. Validate `curve.at(score)` as risks.")
+        return self._values
+
+    def _check_paired(self, other: "HorizonValidation") -> None:
+        mine, theirs = (
+            [one.horizon, one._design.groups, *vars(one._follow_up.outcomes).values()] for one in (self, other)
+        )
+        if not all(np.array_equal(*pair) for pair in zip(mine, theirs, strict=True)):
+            raise InputError("A paired difference needs the same rows in the same order, and the same horizon.")
+
+    def _add(self, name: str, estimate: Estimate, most: float = np.inf) -> None:
+        self._estimates[name] = estimate
+        self.measures[name] = self._design.interval(estimate, most)
 
     def _add_share(self, name: str, estimate: Estimate) -> None:
         self._estimates[name] = estimate
-        self.measures[name] = share_interval(estimate.value, estimate.standard_error(self._groups), self.confidence)
+        self.measures[name] = self._design.share(estimate)
 
     def _add_ratio(self, observed: Estimate, expected: Estimate) -> None:
         """The usual interval takes the events as Poisson. Where weights or groups add more noise, it is widened."""
-        self.expected, ratio = expected.value, observed.over(expected)
-        error = max(self.events**-0.5, ratio.standard_error(self._groups) / ratio.value)
-        logs = normal_interval(np.log(ratio.value), error, self.confidence)
+        self.expected = expected.value
+        ratio = observed.over(expected)
+        if ratio.value <= 0:
+            raise UndefinedError("The events are too few, and their weights too unequal, for an observed risk above 0.")
+        poisson = normal_interval(np.log(ratio.value), self.events**-0.5, self.confidence)
+        own = self._design.interval(Estimate(np.log(ratio.value), ratio.influence / ratio.value))
+        logs = max(poisson, own, key=lambda one: one.high)
+        error = logs.standard_error
         self._estimates["observed_expected"] = ratio
         self.measures["observed_expected"] = Interval(
             ratio.value, float(np.exp(logs.low)), float(np.exp(logs.high)), error * ratio.value
@@ -166,6 +212,8 @@ def validate_risk(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
     censoring: Curves | None = None,
     groups: ArrayLike | None = None,
     thresholds: ArrayLike | None = None,
@@ -184,16 +232,22 @@ def validate_risk(
     horizon : float
         In the unit of `time`. Someone must have been followed that long.
     entry : array of shape (n,), optional
-        When each subject came under observation, on the clock of `time`. Risks still count from time 0. Entry must be
-        independent of the outcome and of the prediction.
+        When each subject came under observation, on the clock of `time`. Risks still count from time 0.
     competing : array of shape (n,), optional
         True where another event ended the row. That subject is then known never to have the event, and `risk` is the
         cumulative incidence.
+    weights : array of shape (n,), optional
+        Sampling weights: one over each row's chance of being sampled. Intervals allow for them, and their scale does
+        not matter. They are not counts of identical rows.
+    covariates : array of shape (n, p), optional
+        Numbers that tell who is censored or who enters late, such as the year of diagnosis. The measures then use a
+        doubly robust outcome, from Cox models on these and on `risk`; with p = 0, on `risk` alone. Without it,
+        censoring and entry are taken to be the same for everyone.
     censoring : Curves, optional
-        P(C > t | x) for each subject, from a model of censoring. It weighs the observed risk, the AUC, the Brier
-        scores and net benefit. Without it, censoring is taken to be the same for everyone.
+        P(C > t | x) for each subject, from your own model of censoring, which replaces the Cox model of it.
     groups : array of shape (n,), optional
-        Labels for rows that are not independent, such as two eyes of one patient. They affect only the intervals.
+        Labels for rows that are not independent, such as the patients of one site. They affect only the
+        intervals, which are corrected for few or unequal groups.
     thresholds : array, optional
         For the decision curve. The default is 1% to 99%.
     confidence : float, default 0.95
@@ -201,6 +255,12 @@ def validate_risk(
     Returns
     -------
     HorizonValidation
+
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
+    van Geloven and others (2022). Validation of prediction models in the presence of competing risks. BMJ 377, e069249.
 
     Examples
     --------
@@ -218,7 +278,9 @@ def validate_risk(
     """
     risks, levels = as_risks(risk), THRESHOLDS if thresholds is None else as_thresholds(thresholds)
     codes = _as_groups(groups)
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, risk=risk, groups=groups)
+    follow_up = checked_follow_up(
+        time, event, horizon, risks, entry, competing, weights, covariates, censoring, risk=risk, groups=groups
+    )
     return HorizonValidation(follow_up, risks, levels, codes, check_confidence(confidence))
 
 
@@ -230,6 +292,8 @@ def validate_score(
     *,
     entry: ArrayLike | None = None,
     competing: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
     censoring: Curves | None = None,
     groups: ArrayLike | None = None,
     confidence: float = 0.95,
@@ -244,13 +308,18 @@ def validate_score(
         Higher for an earlier event. If it is a Cox model's linear predictor, the slope should be 1.
     horizon : float
         In the unit of `time`.
-    entry, competing, censoring, groups, confidence : optional
+    entry, competing, weights, covariates, censoring, groups, confidence : optional
         As in `validate_risk`.
 
     Returns
     -------
     HorizonValidation
         With the slope, both concordances and the AUC. Its `curve.at(score)` turns scores into risks.
+
+    References
+    ----------
+    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
+    outcomes. Annals of Internal Medicine 176, 105–114.
 
     Examples
     --------
@@ -262,7 +331,9 @@ def validate_score(
     """
     scores, codes = as_vector("score", score), _as_groups(groups)
     refuse_rows("score", scores, np.isinf(scores), "Give finite scores.")
-    follow_up = checked_follow_up(time, event, horizon, entry, competing, censoring, score=score, groups=groups)
+    follow_up = checked_follow_up(
+        time, event, horizon, scores, entry, competing, weights, covariates, censoring, score=score, groups=groups
+    )
     return HorizonValidation(follow_up, scores, None, codes, check_confidence(confidence))
 
 

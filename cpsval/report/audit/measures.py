@@ -7,10 +7,12 @@ from cpsval.study.numbers import brief, counted
 
 MEANINGS = {
     "observed_expected": "Observed over mean predicted risk; 1 is ideal",
+    "intercept": "Shift that the log hazards need; 0 is ideal",
     "slope": "Below 1, risks are too extreme; above 1, too alike",
     "ici": "Mean gap from the calibration curve; 0 is ideal",
     "e50": "The median of that gap",
     "e90": "Its 90th percentile",
+    "emax": "Its largest value",
     "harrell_c": "Pairs ranked rightly; 0.5 is chance",
     "uno_c": "The same, corrected for censoring",
     "auc": "Ranks events by the horizon above the rest",
