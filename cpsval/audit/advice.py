@@ -1,15 +1,64 @@
 """Whether to recalibrate, and how: only for a gain that the held-out rows show."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from statistics import NormalDist, fmean
 
+import numpy as np
+
+from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.held_out import Z
+from cpsval.audit.examination import Examination
+from cpsval.audit.fitting import thin
 from cpsval.audit.results import AS_GIVEN, LEVEL, TITLES, HeldOut, Recommendation, TwinScore, percent
-from cpsval.audit.sentences import estimate, listed
+from cpsval.audit.sentences import listed
+from cpsval.audit.tables import estimate
 from cpsval.core.defaults import CONFIDENCE
+from cpsval.core.errors import InputError
 
 _LEAST_GAIN = 0.005  # of the Brier score, where the predictions have no fault
 _AS_GOOD = 0.9  # of the best gain, which is enough for a plainer method
 _LEAST_COVERAGE = CONFIDENCE - 0.05
+# A larger cohort compares the recalibrations on a sample with at least this many rows and events.
+COMPARED_ROWS = 50_000
+_COMPARED_EVENTS = 2_000
+_CANNOT_TAKE = "They would misread this cohort's {extras}."
+_EXTRAS = {"entry": "late entry", "competing": "competing events", "weights": "sampling weights"}
+
+
+class Candidates:
+    """Every recalibration of the first model, judged on held-out rows.
+
+    `held_out` starts with the model itself. `skipped` lists the methods that did not run, by their reason.
+    """
+
+    def __init__(self, exam: Examination, required: str | None, on_progress: Callable[[str, float], None]) -> None:
+        cohort, self._exam = exam.cohort, exam
+        rows = thin(np.arange(len(cohort)), max(COMPARED_ROWS, int(_COMPARED_EVENTS / cohort.outcomes.event.mean())))
+        sample = exam if len(rows) == len(cohort) else exam.take(rows)
+        judge, crossfit = sample.judge(sample.predictors[0]), sample.crossfit
+        self.sampled = None if sample is exam else len(rows)
+        self.held_out: list[HeldOut] = []
+        self.skipped: dict[str, list[str]] = defaultdict(list)
+        self._predicted: dict[str, Predicted] = {}
+        for done, (name, title) in enumerate(TITLES.items()):
+            on_progress(f"Judging on held-out rows: {title}", 0.3 + 0.4 * done / len(TITLES))
+            try:
+                self._predicted[name] = crossfit.predict(name)
+            except InputError as error:
+                if name in (required, AS_GIVEN):
+                    raise
+                misread = _CANNOT_TAKE.format(extras=" or ".join(_EXTRAS[extra] for extra in cohort.outcomes.extras))
+                self.skipped[str(error) if crossfit.takes_outcomes(name) else misread].append(name)
+            else:
+                self.held_out.append(judge(name, self._predicted[name]))
+        if self.sampled:
+            # The finding rests on every row. The Brier score stays that from which the gains are counted.
+            self.held_out[0] = exam.test(exam.predictors[0]).model_copy(update={"brier": self.held_out[0].brier})
+
+    def predicted(self, method: str) -> Predicted:
+        """For every row of the cohort."""
+        return self._exam.crossfit.predict(method) if self.sampled else self._predicted[method]
 
 
 def recommend(held_out: list[HeldOut], twin: list[TwinScore], skipped: dict[str, list[str]]) -> Recommendation:

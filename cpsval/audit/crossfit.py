@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
-from cpsval.audit.cox_model import cox_curves
-from cpsval.audit.folds import thin
+from cpsval.audit.fitting import OneTermCox, log_hazard, thin
 from cpsval.audit.predictors import Predictor
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import AS_GIVEN, REFITTED
@@ -52,6 +51,22 @@ class Predicted:
     def survival(self, times: Floats) -> Floats:
         return self.gather(lambda rows, curves: curves.evaluate(times[None]))
 
+    def risks(self, times: Floats, start: float) -> Floats:
+        """As (rows, times), given survival to `start`."""
+        survival = self.survival(times)
+        if start:
+            survival /= np.maximum(self.survival(np.array([start])), 1e-300)
+        return np.subtract(1.0, survival, out=survival).clip(0.0, 1.0, out=survival)
+
+
+@dataclass(frozen=True)
+class Recalibration:
+    """One method, fitted on some rows."""
+
+    curves: Callable[[Predictions], Curves]
+    added: list[str] = field(default_factory=list)  # the covariates that it took as predictors
+    cox: OneTermCox | None = None  # for the new baseline and slope
+
 
 @dataclass(frozen=True)
 class CrossFit:
@@ -61,59 +76,81 @@ class CrossFit:
     cohort: Cohort
     fold: Ints
     times: Floats
+    horizon: float
 
     def predict(self, method: str) -> Predicted:
-        """Every method's curves carry the guard, so their bounds are those of the wrapper."""
         if method == AS_GIVEN:
-            return Predicted.whole(GuardedCurves(self.model.curves, self.support, self._predictions(slice(None))))
-        parts: list[tuple[Ints, Curves]] = []
-        columns: set[int] = set()
-        outcomes = self.cohort.outcomes
-        end = self.model.curves.follow_up
+            return Predicted.whole(self._guarded(self.model.curves, self._own(slice(None))))
+        parts = []
+        added: set[str] = set()
         for others, rows in each_fold(self.fold):
-            seen = thin(others, MAX_CALIBRATION_ROWS)
-            if method == REFITTED:
-                curves = cox_curves(self._log_hazard[seen], outcomes[seen].cut_at(end), self._log_hazard[rows])
-                parts.append((rows, GuardedCurves(curves, self.support, self._predictions(rows))))
-            else:
-                guarded = self.calibrate(method, seen)
-                parts.append((rows, guarded.recalibrate(self._predictions(rows))))
-                columns.update(getattr(guarded.method, "used_columns_", ()))
-        covariates = self.cohort.covariates
-        spans = zip(covariates.used, covariates.spans, strict=True)
-        return Predicted(parts, end, [one.name for one, span in spans if columns & {*range(span.start, span.stop)}])
+            fitted = self.fit(method, others)
+            parts.append((rows, fitted.curves(self._own(rows))))
+            added.update(fitted.added)
+        return Predicted(parts, self.model.curves.follow_up, sorted(added))
 
-    def calibrate(self, method: str, rows: Ints) -> GuardedCalibrator:
-        guarded = GuardedCalibrator(calibrator_class(method)())
-        return guarded.calibrate(self._predictions(rows), self.cohort.outcomes[rows], support=self.support)
-
-    @cached_property
-    def support(self) -> Support:
-        """Learnt once from all rows, as in the wrapper."""
-        return Support.fit(self._predictions(slice(None)), self.cohort.outcomes)
+    def fit(self, method: str, rows: Ints) -> Recalibration:
+        seen = thin(rows, MAX_CALIBRATION_ROWS)
+        outcomes = self.cohort.outcomes[seen]
+        if method == REFITTED:
+            cox = OneTermCox.of(self._log_hazard[seen], outcomes.cut_at(self.model.curves.follow_up))
+            return Recalibration(partial(self._refitted, cox), cox=cox)
+        calibrator = calibrator_class(method)()
+        curves: Callable[[Predictions], Curves]
+        if self.model.kind == "risk":
+            curves = calibrator.calibrate(self._own(seen), outcomes).recalibrate
+        else:
+            curves = (
+                GuardedCalibrator(calibrator).calibrate(self._own(seen), outcomes, support=self._support).recalibrate
+            )
+        columns = {*getattr(calibrator, "used_columns_", ())}
+        spans = zip(self.cohort.covariates.used, self.cohort.covariates.spans, strict=True)
+        return Recalibration(curves, [one.name for one, span in spans if columns & {*range(span.start, span.stop)}])
 
     def takes_outcomes(self, method: str) -> bool:
         return method not in CALIBRATORS or {*self.cohort.outcomes.extras} <= {*calibrator_class(method).takes}
 
-    def _predictions(self, rows: Ints | slice) -> Predictions:
+    def predictions_of(self, curves: Curves, X: Floats) -> Predictions:
+        """For new subjects."""
+        return Predictions(lambda: self._thinned(curves), lambda: self._score_of(curves), lambda: X)
+
+    def _refitted(self, cox: OneTermCox, predictions: Predictions) -> Curves:
+        return self._guarded(cox.curves(log_hazard(predictions.curves(), self.horizon)), predictions)
+
+    def _guarded(self, curves: Curves, predictions: Predictions) -> Curves:
+        """Bounds are those of the wrapper. A risk at one time gives none, so it needs no guard."""
+        return curves if self.model.kind == "risk" else GuardedCurves(curves, self._support, predictions)
+
+    @cached_property
+    def _support(self) -> Support:
+        """Learnt once from all rows, as in the wrapper."""
+        return Support.fit(self._own(slice(None)), self.cohort.outcomes)
+
+    def _own(self, rows: Ints | slice) -> Predictions:
         X = self.cohort.covariates.X
         return Predictions(lambda: self._base.take(rows), lambda: self._score[rows], lambda: X[rows])
 
-    @cached_property
-    def _base(self) -> Curves:
+    def _thinned(self, curves: Curves) -> Curves:
         """A long grid is thinned, most where there are fewest events, since every fold copies it."""
-        curves, outcomes = self.model.curves, self.cohort.outcomes
         if not isinstance(curves, SurvivalCurves) or len(curves.grid) <= MAX_TIMES:
             return curves
+        outcomes = self.cohort.outcomes
         levels = np.linspace(0, 1, MAX_TIMES // 5)
         wanted = np.append(np.quantile(outcomes.time[outcomes.event], levels), np.quantile(curves.grid, levels))
-        grid = np.unique(curves.grid.take(np.searchsorted(curves.grid, wanted), mode="clip"))
+        grid = np.union1d(curves.grid.take(np.searchsorted(curves.grid, wanted), mode="clip"), self.horizon)
         return SurvivalCurves.trusted(grid, curves.evaluate(grid[None]), "linear")
+
+    def _score_of(self, curves: Curves) -> Floats:
+        return curves.evaluate(self.times[None]).mean(axis=1)
+
+    @cached_property
+    def _base(self) -> Curves:
+        return self._thinned(self.model.curves)
 
     @cached_property
     def _score(self) -> Floats:
-        return self.model.curves.evaluate(self.times[None]).mean(axis=1)
+        return self._score_of(self.model.curves)
 
     @cached_property
     def _log_hazard(self) -> Floats:
-        return self.model.log_hazard(self.times[len(self.times) // 2])
+        return log_hazard(self.model.curves, self.horizon)

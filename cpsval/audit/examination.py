@@ -2,15 +2,16 @@
 
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from cpsval.audit.crossfit import CrossFit, Predicted
-from cpsval.audit.diagnostics.censoring import model_censoring
+from cpsval.audit.diagnostics.censoring import examine_censoring
 from cpsval.audit.diagnostics.held_out import Judge
 from cpsval.audit.diagnostics.landmark import Landmark
-from cpsval.audit.folds import assign_folds
+from cpsval.audit.fitting import assign_folds, in_effective_events
 from cpsval.audit.predictors import Predictor, predictors_of
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import AS_GIVEN, HeldOut
@@ -21,31 +22,40 @@ from cpsval.kernels.types import Floats, Ints
 
 class Examination:
     def __init__(self, cohort: Cohort) -> None:
-        self.cohort, self.fold = cohort, assign_folds(cohort)
+        self.cohort = cohort = replace(cohort, outcomes=in_effective_events(cohort.outcomes))
+        self.fold = assign_folds(cohort)
         self.predictors = predictors_of(cohort, self.fold)
-        first, few = self.predictors[0], [one.predicted for one in self.predictors if one.predicted is not None]
+        first = self.predictors[0]
+        few = [one.predicted for one in self.predictors if one.predicted is not None]
         self._start = start_time(cohort.outcomes, min(few, key=len, default=None))
         self.horizon = cohort.horizon or choose_horizon(cohort.outcomes, first.predicted, self.times(first))
         _check_horizon(self.horizon, first, self._start)
-        # The default model is a mix of the covariates, and so adds nothing to them.
-        given = [one for one in self.predictors if one.kind != "cox"]
-        predictions = {f"the predictions ({one.name})": one.log_hazard(self.horizon) for one in given}
-        self.censoring_test, censoring = model_censoring(cohort, predictions)
-        self.landmark = Landmark(cohort, self._start, censoring)
+        hazards = [one.log_hazard(self.horizon) for one in self.predictors]
+        # The default model is a mix of the covariates, and so adds nothing to a test of them.
+        pairs = zip(self.predictors, hazards, strict=True)
+        given = {f"the predictions ({one.name})": column for one, column in pairs if one.kind != "cox"}
+        self.censoring_test, adjustment = examine_censoring(cohort, given, hazards, self.horizon)
+        self.landmark = Landmark(cohort, self._start, adjustment)
 
     def take(self, rows: Ints) -> Self:
         """The first model on some of the rows, which must be in order."""
-        part, first, censoring = copy(self), self.predictors[0], self.landmark.censoring
+        part = copy(self)
         part.cohort = self.cohort.take(rows)
-        part.fold, part.predictors = (
-            assign_folds(part.cohort),
-            [replace(first, curves=first.curves.take(rows), column=None)],
-        )
-        part.landmark = Landmark(part.cohort, self._start, None if censoring is None else censoring.take(rows))
+        part.fold = assign_folds(part.cohort)
+        part.predictors = [replace(self.predictors[0], curves=self.predictors[0].curves.take(rows), column=None)]
+        part.landmark = Landmark(part.cohort, self._start, self.landmark.adjustment.take(rows))
+        vars(part).pop("crossfit", None)
         return part
 
+    @cached_property
     def crossfit(self) -> CrossFit:
-        return CrossFit(self.predictors[0], self.cohort, self.fold, self.times(self.predictors[0]))
+        return CrossFit(self.predictors[0], self.cohort, self.fold, self.times(self.predictors[0]), self.horizon)
+
+    def column(self, model: Predictor) -> Floats:
+        """The risk by the horizon, or the score, for the rows of the landmark."""
+        if model.column is not None:
+            return model.column[self.landmark.rows]
+        return Predicted.whole(model.curves).risks(np.array([self.horizon]), self._start)[self.landmark.rows, 0]
 
     def times(self, model: Predictor) -> Floats:
         return judged_times(self.cohort.outcomes, model.predicted, self._start, model.curves.follow_up)

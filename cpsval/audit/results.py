@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, FiniteFloat, PlainSerializer, PlainValidator, TypeAdapter, model_validator
 
-from cpsval.audit.migration import from_format_1
 from cpsval.methods.registry import CALIBRATORS
 from cpsval.metrics.common.estimate import Interval
 from cpsval.study.records import Check, Measured, Record
@@ -26,12 +25,23 @@ TESTS = {
     "covariates": "All covariates together",
     "bracket": "Coverage of the lower bound",
 }
+CUTOFF_TITLES = {
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "ppv": "Positive predictive value",
+    "npv": "Negative predictive value",
+    "net_benefit": "Net benefit",
+}
+POOLED_SCALES = {"observed_expected": "log", "slope": "plain", "harrell_c": "logit", "uno_c": "logit", "auc": "logit"}
+FORMER_TESTS = {"d_calibration": "D-calibration", "slab": "Worst slab of covariates"}  # that only format 1 ran
 
 AS_GIVEN, REFITTED = "uncalibrated", "baseline_and_slope"
 # The plainest come first, and win a tie.
 TITLES = {AS_GIVEN: "No recalibration", REFITTED: "New baseline and slope"}
 TITLES |= {name: entry.title for name, entry in CALIBRATORS.items()}
 TOLERANCE = 0.02  # a gap in probability that is too small to matter, however clearly a large cohort shows it
+MOST_DEPENDENCE = 100.0  # up to which a tipping point is sought
+FEW_GROUPS = 30
 LEVEL = 0.05  # of the calibration tests together, of the test of censoring, and of a shown gain
 
 
@@ -55,6 +65,7 @@ class Data(Record):
     group: str | None = None
     groups: int | None = None  # how many
     competing: int = 0  # rows that ended in a competing event
+    weight: str | None = None
 
 
 def _read_interval(given: Any) -> Interval:
@@ -136,6 +147,21 @@ class Histogram(Record):
     counts: list[int]
 
 
+class Cutoff(Record):
+    """Calling positive those whose risk is above `risk`. A measure that is undefined there is left out."""
+
+    risk: float
+    measures: dict[str, StoredInterval]  # by the keys of `CUTOFF_TITLES`
+    gain: StoredInterval | None = None  # in net benefit over the first model, paired
+
+
+class Tipping(Record):
+    """Observed/expected, if those who left had up to Γ times more or less hazard than those who stayed."""
+
+    ratios: tuple[float, float]  # at the audit's Γ
+    dependence: float | None  # the least Γ that changes whether its interval holds 1; None if none within reach does
+
+
 class Model(Record):
     """One model at the horizon. Measures go by the keys of `cpsval.metrics.MEASURE_TITLES`."""
 
@@ -149,6 +175,58 @@ class Model(Record):
     spread: Histogram  # of the predictions
     decision: Curve | None  # net benefit at each threshold
     tested: HeldOut | None  # a score has no calibration to test
+    tipping: Tipping | None = None
+    # These three come only with cut-offs.
+    cutoffs: list[Cutoff] = Field(default_factory=list)
+    roc: tuple[list[float], list[float]] | None = None  # false and true positive rates
+    gain: Curve | None = None  # in net benefit over the first model, at each threshold
+
+
+class Sensitivity(Record):
+    dependence: float  # Γ
+    left: int  # rows censored before the horizon, other than by the end of the study
+    observed: tuple[float, float]  # the risk if their hazard was 1/Γ and Γ times that of those who stayed
+
+
+class Dropped(Record):
+    """The rows that were left out for want of a prediction."""
+
+    rows: int
+    events: int  # by the horizon
+    observed: StoredInterval | None  # their risk by then, if they were followed so long
+    difference: StoredInterval | None  # from that of the other rows
+
+
+class GroupModel(Record):
+    expected: float | None
+    measures: dict[str, StoredInterval] = Field(default_factory=dict)
+    calibration: Curve | None = None
+
+
+class Group(Record):
+    label: str
+    rows: int
+    events: int  # by the horizon
+    observed: StoredInterval | None
+    unmeasured: str  # why it has no measures, or else empty
+    models: list[GroupModel]
+
+
+class Pooled(Record):
+    """A random-effects summary of one measure."""
+
+    groups: int
+    mean: StoredInterval
+    spread: float  # τ, on the scale of `POOLED_SCALES`
+    new_group: StoredInterval  # the 95% prediction interval
+
+
+class Breakdown(Record):
+    """The measures within each value of one column."""
+
+    column: str
+    groups: list[Group]
+    pooled: list[dict[str, Pooled]]  # for each model
 
 
 class Horizon(Record):
@@ -159,12 +237,17 @@ class Horizon(Record):
     observed: StoredInterval  # the risk by then
     treat_all: list[float]  # the net benefit of treating everyone, at the thresholds of each `decision`
     start: float = 0.0  # risks are given survival to this time, before which nobody had entered
+    unreachable: float = 0.0  # the share of the cohort that had almost no chance of being followed to it
+    sensitivity: Sensitivity | None = None
+    dropped: Dropped | None = None
 
 
 class CensoringTest(Record):
     p_value: float | None  # None without covariates, or with too few rows censored before the end
     columns: list[str]  # those that predict censoring on their own, the clearest first
-    weighted: bool = False  # whether a model of censoring weighs the measures
+    weighted: bool = False  # in format 2: whether a model of censoring weighed the measures
+    entry_depends: bool = False  # whether the time of entry follows the covariates
+    adjusted: bool = False  # whether the measures rest on doubly robust outcomes
 
     @property
     def depends(self) -> bool:
@@ -188,6 +271,7 @@ class Recommendation(Record):
     method: str
     reasons: list[str]
     limits: list[str]
+    equation: str | None = None  # of the risk by the horizon, if the method has one
 
 
 class AuditResults(Record):
@@ -200,6 +284,7 @@ class AuditResults(Record):
     horizon: Horizon | None  # format 1 had none
     models: list[Model]  # the first is the audited one
     held_out: list[HeldOut]  # the audited predictions, and then each recalibration of them
+    by: list[Breakdown] = Field(default_factory=list)
     compared_rows: int | None = None  # if the recalibrations were compared on a sample
     censoring: CensoringTest
     twin: list[TwinScore]
@@ -213,7 +298,7 @@ class AuditResults(Record):
     @model_validator(mode="before")
     @classmethod
     def _migrate(cls, stored: Any) -> Any:
-        return from_format_1(stored) if isinstance(stored, dict) and stored.get("format") == 1 else stored
+        return _from_format_1(stored) if isinstance(stored, dict) and stored.get("format") == 1 else stored
 
     @property
     def audited(self) -> HeldOut:
@@ -234,6 +319,23 @@ class AuditResults(Record):
         return f"<AuditResults of {self.data.rows:,} rows. {FINDINGS[self.audited.finding]}>"
 
     __str__ = __repr__
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 stored an audit as the results of its twin's study, with the audit's own fields added."""
+    kept = ("seed", "provenance", "data", "held_out", "censoring", "twin", "recommendation", "written", "checks")
+    twin = {key: value for key, value in stored.items() if key not in (*kept, "format")}
+    try:
+        scenario = twin["scenarios"][0]
+        design = {
+            "replicates": twin["sharpness"][0]["replicates"],
+            "calibration_rows": scenario["n_calibration"],
+            "censored": scenario["censored"]["mean"],
+        }
+    except (LookupError, TypeError):
+        raise ValueError("its twin is incomplete") from None
+    moved = {"horizon": None, "models": [], "twin_design": design, "format_1_twin": twin}
+    return {key: stored[key] for key in kept if key in stored} | moved
 
 
 def percent(value: Measured) -> str:

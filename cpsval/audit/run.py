@@ -1,29 +1,39 @@
 """An audit from start to end."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 import numpy as np
 
-from cpsval.audit.advice import recommend
-from cpsval.audit.at_horizon import validate
-from cpsval.audit.candidates import Candidates
-from cpsval.audit.completed import Audit
-from cpsval.audit.crossfit import Predicted
+from cpsval.audit.advice import Candidates, recommend
+from cpsval.audit.at_horizon import breakdown, check_breakdowns, validate
+from cpsval.audit.completed import Audit, subject_names, subject_tables
 from cpsval.audit.examination import Examination
+from cpsval.audit.new_subjects import FinalModel
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.audit.results import FINDINGS, TITLES, TOLERANCE, AuditResults, Data, HeldOut, Model, TwinScore
-from cpsval.audit.subjects import bounds_table, subject_names, subject_table
-from cpsval.audit.times import round_times
-from cpsval.core.arrays import check_count, index_of
+from cpsval.audit.results import (
+    FINDINGS,
+    MOST_DEPENDENCE,
+    TITLES,
+    TOLERANCE,
+    AuditResults,
+    Data,
+    HeldOut,
+    Model,
+    TwinScore,
+)
+from cpsval.core.arrays import as_vector, check_count, refuse_rows
 from cpsval.core.errors import InputError, check_choice
 from cpsval.study.records import Check, Verdict
 from cpsval.study.store.results_file import provenance
 
 Names = str | Sequence[str]
+MAX_CUTOFFS = 20
 
 
 def audit_cohort(
@@ -40,10 +50,16 @@ def audit_cohort(
     competing_value: Any = None,
     censored_value: Any = None,
     group: str | None = None,
+    weight: str | None = None,
+    by: Names | None = None,
+    cutoff: float | Sequence[float] | None = None,
+    dependence: float = 2.0,
     id: str | None = None,
     exclude: Names = (),
     keep: Names = (),
     decimal: str | None = None,
+    sheet: str | None = None,
+    drop_missing: bool = False,
     method: str | None = None,
     gate: bool = False,
     twin: bool = False,
@@ -77,14 +93,26 @@ def audit_cohort(
         Which other values of `event` are competing events, and which are censored.
     group : str, optional
         A column that names the subject or cluster of each row, where rows are not independent.
+    weight : str, optional
+        The column of sampling weights: how many of the population each row stands for.
+    by : str or list of str, optional
+        Columns such as the site, within whose values the measures are taken again and then pooled.
+    cutoff : float or list of float, optional
+        Risks above which a subject counts as positive, for sensitivity, specificity and the predictive values.
+    dependence : float, default 2
+        The report shows the observed risk if those who left had this many times more or less hazard than the rest.
     id : str, optional
         The column that names each row, in `data` and in `curves`.
     exclude, keep : str or list of str, optional
         Columns to leave out, and columns to use though they look like a leak or an id.
     decimal : {"point", "comma"}, optional
         The decimal mark, where a file leaves it open.
+    sheet : str, optional
+        The sheet of an Excel file.
+    drop_missing : bool, default False
+        Whether to leave out the rows that lack a prediction, and compare their outcomes with the others'.
     method : str, optional
-        The method behind each subject's predictions. By default the recommended one.
+        The method behind each subject's predictions and `Audit.apply`. By default the recommended one.
     gate : bool, default False
         Whether `results.exit_status` is 1 for miscalibrated predictions, and 3 for too few events.
     twin : bool, default False
@@ -111,18 +139,27 @@ def audit_cohort(
     >>> audit_cohort(cohort.assign(risk=1 - np.exp(-10 * rate)), risk="risk", horizon=5).results.audited.finding
     'miscalibrated'
     """
-    started, seed = monotonic(), check_count("seed", seed, 0, 2**63)
+    started = monotonic()
+    seed = check_count("seed", seed, 0, 2**63)
+    cutoffs = _checked_cutoffs(cutoff)
+    if not (isinstance(dependence, Real) and 1 <= dependence <= MOST_DEPENDENCE):
+        raise InputError(f"--dependence is {dependence!r}. Give a ratio of hazards from 1 to {MOST_DEPENDENCE:g}.")
     if method is not None:
         check_choice("method", method, TITLES)
     on_progress("Reading the data", 0.0)
     outcome = {"event_value": event_value, "competing_value": competing_value, "censored_value": censored_value}
     columns = {"time": time, "event": event, "entry": entry, "group": group, "id": id, "exclude": exclude, "keep": keep}
-    options: dict[str, Any] = {**outcome, **columns, "risk": risk, "score": score, "curves": curves}
-    cohort = read_inputs(data, horizon=horizon, decimal=decimal, **options)
+    options: dict[str, Any] = {**outcome, **columns, "risk": risk, "score": score, "curves": curves, "by": by}
+    cohort = read_inputs(
+        data, horizon=horizon, decimal=decimal, weight=weight, sheet=sheet, drop_missing=drop_missing, **options
+    )
+    check_breakdowns(cohort.by)
     if gate and cohort.scores and not cohort.risks and curves is None:
         raise InputError("--gate judges calibration, and a score has none. Give --risk or --curves.")
+    if cutoffs and cohort.scores and not cohort.risks and curves is None:
+        raise InputError("--cutoff is a risk, and a score gives none. Give --risk or --curves.")
     if twin and cohort.outcomes.extras:
-        raise InputError("A twin has neither late entry nor competing events. Leave out --twin.")
+        raise InputError("A twin has no late entry, competing events or sampling weights. Leave out --twin.")
 
     on_progress("Judging the predictions", 0.15)
     exam = Examination(cohort)
@@ -131,7 +168,7 @@ def audit_cohort(
     on_progress("Measuring at the horizon", 0.7)
     tested: list[HeldOut | None] = [None if first.kind == "score" else held_out[0]]
     tested += [None if other.kind == "score" else exam.test(other) for other in exam.predictors[1:]]
-    at_horizon, models = validate(exam.predictors, tested, exam.landmark, exam.horizon)
+    at_horizon, models = validate(exam, tested, cutoffs, float(dependence))
 
     scores: list[TwinScore] = []
     design, twin_study = None, None
@@ -143,17 +180,19 @@ def audit_cohort(
         (scores, design), twin_study = fitted.compare_methods(seed), fitted.study()
     recommendation = recommend(held_out, scores, candidates.skipped)
 
+    advised = FinalModel(exam.crossfit, recommendation.method, exam.landmark.start, decimal)
+    recommendation.equation = advised.equation()
+
     written = method or recommendation.method
     on_progress(f"Tabulating each subject's predictions: {TITLES[written]}", 0.9)
-    subjects = subject_names(cohort)
-    index = subjects if index_of(data) is None else data.index
-    risks, survival, bounds = _tables(candidates.predicted(written), exam, index)
+    risks, survival, bounds = subject_tables(candidates.predicted(written), written, exam, data)
     results = AuditResults(
         seed=seed,
         provenance=provenance() | {"seconds": round(monotonic() - started, 1)},
         data=_describe(cohort, data, curves),
         horizon=at_horizon,
         models=models,
+        by=[breakdown(exam, column) for column in cohort.by],
         held_out=held_out,
         compared_rows=candidates.sampled,
         censoring=exam.censoring_test,
@@ -164,20 +203,17 @@ def audit_cohort(
         capped=0 if bounds is None else int(bounds["lower_capped"].sum()),
         checks=[_as_check(model, model.tested, gate) for model in models if model.tested],
     )
-    return Audit(results, risks, survival, bounds, subjects, twin_study)
+    return Audit(results, risks, survival, bounds, subject_names(cohort), twin_study, replace(advised, method=written))
 
 
-def _tables(predicted: Predicted, exam: Examination, index: Any) -> tuple[Any, Any, Any]:
-    cohort, first = exam.cohort, exam.predictors[0]
-    risks = subject_table(exam.landmark.risks(predicted, np.array([exam.horizon])), cohort, index, ["risk"])["risk"]
-    times = first.predicted
-    if times is None:
-        given = first.kind == "curves" and np.isfinite(predicted.end)
-        times = first.curves.grid if given else round_times(min(predicted.end, cohort.outcomes.time.max()))
-    survival = subject_table(predicted.survival(times), cohort, index, times)
-    if first.kind == "risk":
-        return risks, survival, None
-    return risks, survival, bounds_table(predicted, cohort, index)
+def _checked_cutoffs(cutoff: Any) -> list[float]:
+    if cutoff is None or not np.size(cutoff):
+        return []
+    cutoffs = as_vector("cutoff", np.atleast_1d(cutoff))
+    refuse_rows("cutoff", cutoffs, (cutoffs <= 0) | (cutoffs >= 1), "Give a risk between 0 and 1, such as 0.2 for 20%.")
+    if len(cutoffs) > MAX_CUTOFFS:
+        raise InputError(f"There are {len(cutoffs):,} cut-offs, past the limit of {MAX_CUTOFFS}. Give fewer.")
+    return sorted(set(cutoffs.tolist()))
 
 
 def _describe(cohort: Cohort, data: Any, curves: Any) -> Data:
@@ -194,6 +230,7 @@ def _describe(cohort: Cohort, data: Any, curves: Any) -> Data:
         event=cohort.names["event"],
         entry=cohort.names.get("entry"),
         group=cohort.names.get("group"),
+        weight=cohort.names.get("weight"),
         groups=None if cohort.groups is None else int(cohort.groups.max()) + 1,
         curves=None if curves is None else name(curves),
         columns=cohort.covariates.columns,

@@ -1,10 +1,20 @@
 """An audit's results in plain words, for the terminal and the report alike."""
 
-from typing import Any
-
-from cpsval.audit.results import AS_GIVEN, FINDINGS, LEVEL, TITLES, AuditResults, HeldOut, Model
-from cpsval.metrics import MEASURE_TITLES
+from cpsval.audit.results import (
+    AS_GIVEN,
+    FINDINGS,
+    LEVEL,
+    MOST_DEPENDENCE,
+    TITLES,
+    AuditResults,
+    Breakdown,
+    Dropped,
+    HeldOut,
+    Model,
+)
+from cpsval.audit.tables import Table, cutoff_tables, estimate, group_tables, share, span
 from cpsval.metrics.common.estimate import Interval
+from cpsval.metrics.horizon.validation import MEASURE_TITLES
 from cpsval.study.numbers import brief, counted, fixed
 
 _FAULTS = {
@@ -20,6 +30,7 @@ _KINDS = {
     "score": "the score in the column '{name}'",
 }
 _IMPLAUSIBLE_CONCORDANCE = 0.95
+_WORTH_SAYING = 0.01  # of the cohort
 
 
 def summary_lines(results: AuditResults) -> list[str]:
@@ -32,30 +43,22 @@ def summary_lines(results: AuditResults) -> list[str]:
         for name, found in model.measures.items():
             difference = model.differences.get(name)
             paired = f"; minus {results.models[0].name}: {estimate(difference)}" if difference else ""
-            lines.append(f"  {MEASURE_TITLES[name]:<20}{estimate(found)}{paired}")
-    return [*lines, f"Recommended: {advice(results)}.", *(f"- {reason}" for reason in results.recommendation.reasons)]
+            lines.append(f"  {MEASURE_TITLES[name]:<23}{estimate(found)}{paired}")
+    tables = cutoff_tables(results) + [table for one in results.by for table in group_tables(results, one)]
+    lines += [line for table in tables for line in _aligned(table)]
+    lines += [f"Recommended: {advice(results)}.", *(f"- {reason}" for reason in results.recommendation.reasons)]
+    return lines + [f"- {equation(results)}"] * bool(results.recommendation.equation)
 
 
-def measure_rows(results: AuditResults) -> list[dict[str, Any]]:
-    """`minus` names the model that a paired difference is from."""
-    return [
-        {
-            "model": model.name,
-            "minus": minus,
-            "measure": name,
-            "estimate": own.estimate,
-            "low": own.low,
-            "high": own.high,
-        }
-        for model in results.models
-        for minus, measures in (("", model.measures), (results.models[0].name, model.differences))
-        for name, own in measures.items()
-    ]
+def _aligned(table: Table) -> list[str]:
+    widths = [max(map(len, cells)) for cells in zip(table.header, *table.rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (table.header, *table.rows)]
+    return [f"{table.caption}:", *(f"  {line}" for line in lines)]
 
 
 def scope(results: AuditResults) -> str:
     data = results.data
-    roles = {"time": data.time, "event": data.event, "entry": data.entry, "group": data.group}
+    roles = {"time": data.time, "event": data.event, "entry": data.entry, "group": data.group, "weight": data.weight}
     parts = [counted(data.rows, "row"), counted(data.events, "event")]
     if data.competing:
         parts.append(counted(data.competing, "competing event"))
@@ -99,6 +102,10 @@ def advice(results: AuditResults) -> str:
     return f"Recalibrate ({TITLES[method]})" + (f", adding {listed(added)} to the predictors" if added else "")
 
 
+def equation(results: AuditResults) -> str:
+    return f"Risk {when(results)} = {results.recommendation.equation}"
+
+
 def findings(results: AuditResults) -> list[tuple[str, str]]:
     """A label and its sentences, for each thing that a reader asks first."""
     own, found = results.audited, []
@@ -111,7 +118,10 @@ def findings(results: AuditResults) -> list[tuple[str, str]]:
     if not results.is_of_score:
         found.append(("Subgroups", _subgroup(own)))
     found += [(f"Another model: {model.name}", _comparison(results, model)) for model in results.models[1:]]
-    return [*found, ("Censoring", _censoring(results))]
+    found += [(f"By {one.column}", _between_groups(one)) for one in results.by]
+    if results.horizon and results.horizon.dropped:
+        found.append(("Missing predictions", _dropped(results.horizon.dropped)))
+    return [*found, ("Censoring", " ".join([_censoring(results), *_unreachable(results), *_if_informative(results)]))]
 
 
 def _calibration(results: AuditResults, first: Model | None) -> str:
@@ -188,15 +198,74 @@ def _comparison(results: AuditResults, model: Model) -> str:
     return " ".join(sentences)
 
 
+def _between_groups(breakdown: Breakdown) -> str:
+    sentences = []
+    pooled = breakdown.pooled[0]
+    shown = [name for name in ("observed_expected", "harrell_c") if name in pooled]
+    if shown:
+        ranges = " and ".join(f"{MEASURE_TITLES[name]} from {span(pooled[name].new_group)}" for name in shown)
+        sentences.append(f"In a new group like these, expect {ranges}.".replace("Observed", "observed"))
+    else:
+        sentences.append("A pooled summary needs three groups with measures.")
+    if lacking := sum(bool(group.unmeasured) for group in breakdown.groups):
+        sentences.append(f"Events or follow-up were too few to measure {lacking} of {len(breakdown.groups)} groups.")
+    return " ".join(sentences)
+
+
+def _dropped(dropped: Dropped) -> str:
+    counts = f"Left out: {counted(dropped.rows, 'row')}, with {counted(dropped.events, 'event')} by the horizon."
+    if dropped.observed is None or dropped.difference is None:
+        return f"{counts} That is too little to estimate their risk."
+    gap = dropped.difference
+    clear = gap.low > 0 or gap.high < 0
+    verdict = f"{'higher' if gap.estimate > 0 else 'lower'} than" if clear else "within chance of"
+    return (
+        f"{counts} Their risk was {share(dropped.observed.estimate)}, which is {verdict} the others': "
+        f"the difference is {estimate(gap)}."
+    )
+
+
 def _censoring(results: AuditResults) -> str:
     test = results.censoring
     if test.p_value is None:
-        return "Not tested, as that needs covariates, and ten rows censored before the end of follow-up."
-    if not test.depends:
-        return f"No sign that it depends on the covariates ({p_value(test.p_value)})."
-    named = f", most clearly on {', '.join(test.columns[:5])}" if test.columns else ""
-    weighted = " A model of censoring therefore weighs the observed risks and the scores." if test.weighted else ""
-    return f"It depends on the covariates ({p_value(test.p_value)}){named}.{weighted}"
+        text = "Dependence on the covariates was not tested: that needs some, and ten rows censored early."
+    elif test.depends:
+        named = f", most clearly on {', '.join(test.columns[:5])}" if test.columns else ""
+        text = f"It depends on the covariates ({p_value(test.p_value)}){named}."
+    else:
+        text = f"No sign that it depends on the covariates ({p_value(test.p_value)})."
+    text += " The time of entry depends on them." * test.entry_depends
+    text += " A model of censoring therefore weighs the observed risks and the scores." * test.weighted
+    return text + " The measures allow for that." * test.adjusted
+
+
+def _unreachable(results: AuditResults) -> list[str]:
+    if results.horizon is None or results.horizon.unreachable < _WORTH_SAYING:
+        return []
+    return [
+        f"About {results.horizon.unreachable:.0%} of the cohort could not reach the horizon, and for them the rest of "
+        "the way rests on a working model."
+    ]
+
+
+def _if_informative(results: AuditResults) -> list[str]:
+    if results.horizon is None or (found := results.horizon.sensitivity) is None or not found.left:
+        return []
+    supposing = (
+        f"If the {counted(found.left, 'row')} that left early had up to {brief(found.dependence)} times more or less "
+        f"hazard than those who stayed, the observed risk is {' to '.join(map(share, found.observed))}"
+    )
+    model = results.models[0]
+    ratio = model.measures.get("observed_expected")
+    if model.tipping is None or ratio is None:
+        return [f"{supposing}."]
+    change = "lose" if ratio.low <= 1 <= ratio.high else "reach"
+    if model.tipping.dependence is None:
+        tipping = f"No factor up to {brief(MOST_DEPENDENCE)} would make its interval {change} 1."
+    else:
+        tipping = f"Its interval would {change} 1 at a factor of {model.tipping.dependence:.3g}."
+    ratios = " to ".join(fixed(value, 2) for value in model.tipping.ratios)
+    return [f"{supposing}, and observed/expected {ratios}.", tipping]
 
 
 def listed(names: list[str]) -> str:
@@ -205,15 +274,3 @@ def listed(names: list[str]) -> str:
 
 def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
-
-
-def share(value: float) -> str:
-    return f"{value:.{1 if value >= 0.01 else 2}%}"
-
-
-def estimate(found: Interval | None, decimals: int = 3) -> str:
-    """With more decimals, if the interval would otherwise show no width."""
-    if found is None:
-        return "undefined"
-    decimals += sum(0 < found.high - found.low < 2 * 10.0 ** -(decimals + more) for more in range(3))
-    return f"{fixed(found.estimate, decimals)} ({fixed(found.low, decimals)} to {fixed(found.high, decimals)})"

@@ -1,11 +1,13 @@
 """The times at which predictions are judged: only those that were predicted, and that the cohort was followed to."""
 
+from typing import Any
+
 import numpy as np
 
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats, Ints
+from cpsval.kernels.types import Floats
 
 MOST_TIMES = 10
 _EVENTS_PER_TIME = 20
@@ -28,11 +30,17 @@ def few_times(curves: Curves, outcomes: Outcomes) -> Floats | None:
     return grid if len(grid) <= MOST_TIMES or wide.any() else None
 
 
-def at_risk(outcomes: Outcomes, times: Floats) -> Ints:
-    """The rows under observation just after each time, with those censored exactly at it."""
-    leaves = np.sort(np.where(outcomes.ended, outcomes.time, np.nextafter(outcomes.time, np.inf)))
-    entered = len(leaves) if outcomes.entry is None else np.searchsorted(np.sort(outcomes.entry), times, side="right")
-    return entered - np.searchsorted(leaves, times, side="right")
+def at_risk(outcomes: Outcomes, times: Floats, weights: Floats | None = None) -> Any:
+    """The rows under observation just after each time, with those censored exactly at it; or their weight."""
+
+    def later(moments: Floats) -> Any:
+        if weights is None:
+            return len(moments) - np.searchsorted(np.sort(moments), times, side="right")
+        order = np.argsort(moments)
+        return np.append(weights[order][::-1].cumsum()[::-1], 0.0)[np.searchsorted(moments[order], times, "right")]
+
+    leaves = np.where(outcomes.ended, outcomes.time, np.nextafter(outcomes.time, np.inf))
+    return later(leaves) - (0 if outcomes.entry is None else later(outcomes.entry))
 
 
 def start_time(outcomes: Outcomes, predicted: Floats | None) -> float:

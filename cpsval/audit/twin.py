@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from cpsval.audit.diagnostics.censoring import dropouts
-from cpsval.audit.folds import thin
+from cpsval.audit.fitting import thin
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import AS_GIVEN, TwinDesign, TwinScore
 from cpsval.core.cox import MAX_FIT_ROWS, CoxFit

@@ -1,4 +1,4 @@
-"""The weighted martingale residuals of an audit. `cpsval.audit.diagnostics.residuals` explains them."""
+"""An audit's loops. `cpsval.audit.diagnostics.residuals` and `cpsval.audit.sensitivity` explain them."""
 
 import numpy as np
 
@@ -22,10 +22,12 @@ def step_residuals(
     at_edges: Floats,
     ends: Ints,
     observed: Floats,
+    importance: Floats,
     step_variance: Floats,
 ) -> Floats:
-    """For each row: its residual in each step, their variance, and the weight of its event. Adds to `step_variance`.
+    """For each row: its residual in each step, their variance, and the weight of its event.
 
+    Each row adds its variance in each step, times its `importance`, to `step_variance`.
     `at_own` is survival at the row's entry and time, and `at_edges` at the edges of the cells. `observed` is the
     chance of being observed in each cell, as one row for all or one each. A row that ended without the event stays at
     risk, with the chance that it would still be observed.
@@ -52,6 +54,19 @@ def step_residuals(
                 out[row, step] += seen - weight * (after - before)
                 out[row, -2] += variance
                 out[row, -1] += seen
-                step_variance[step] += variance
+                step_variance[step] += importance[row] * variance
             first = last
     return out
+
+
+@kernel
+def events_after_leaving(leaving: Floats, hazard: Floats, competing: Floats) -> float:
+    """Before each step, the share `leaving` joins those who have left. The hazards then take their turns on them."""
+    unseen = 0.0
+    events = 0.0
+    for step in range(len(hazard)):
+        unseen += leaving[step]
+        failing = -unseen * np.expm1(-hazard[step])
+        events += failing
+        unseen = (unseen - failing) * np.exp(-competing[step])
+    return events

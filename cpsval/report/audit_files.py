@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from cpsval.audit.completed import Audit
 
 BOUNDS_NAME, CURVES_NAME, RISKS_NAME, TWIN_NAME = "bounds.csv", "calibrated_curves.csv", "risks.csv", "twin.toml"
+APPLIED_NAME = "applied.csv"
 _NAMES = (*REPORT_NAMES, BOUNDS_NAME, CURVES_NAME, RISKS_NAME)
 _TWIN_HEADER = "# This file holds rows of the cohort's covariates. Share it only where the data may go.\n"
 _NEGATIVE = re.compile(r"-\d+")
 _CELLS_AT_ONCE = 200_000
 
 
-def save_audit(audit: "Audit", folder: str | Path) -> None:
+def save_audit(audit: "Audit", folder: str | Path, *, applied: Any = None) -> None:
     """Write all that `cpsval audit` writes: every file or, after an error, none.
 
     Parameters
@@ -39,6 +40,8 @@ def save_audit(audit: "Audit", folder: str | Path) -> None:
     folder : str or Path
         It is created if need be. An earlier audit in it is replaced. It is refused if it holds a study, or a file of
         the same name that cpsval did not write.
+    applied : Series, optional
+        New subjects' risks, from `audit.apply`. They are written to `applied.csv`.
 
     Examples
     --------
@@ -56,17 +59,23 @@ def save_audit(audit: "Audit", folder: str | Path) -> None:
     files[CURVES_NAME] = _as_csv(audit.curves, heading, ids, _probabilities)
     if audit.bounds is not None:
         files[BOUNDS_NAME] = _as_csv(audit.bounds, heading, ids, _numbers)
+    if applied is not None:
+        new_ids = [_field(str(subject)) for subject in applied.index.tolist()]
+        files[APPLIED_NAME] = _as_csv(applied.to_frame(), _field(str(applied.index.name or "row")), new_ids, _numbers)
     if audit.twin_study is not None:
         files[TWIN_NAME] = _TWIN_HEADER + tomli_w.dumps(audit.twin_study)
     save_results(audit.results, Path(folder), files)
 
 
-def claim_audit_folder(folder: Path, inputs: Iterable[Path], *, twin: bool) -> AbstractContextManager[None]:
+def claim_audit_folder(
+    folder: Path, inputs: Iterable[Path], *, twin: bool, applied: bool
+) -> AbstractContextManager[None]:
     """Refuse a folder before the audit, rather than after it."""
+    names = (*_NAMES, *[TWIN_NAME] * twin, *[APPLIED_NAME] * applied)
     for path in inputs:
-        if os.path.realpath(path) in [os.path.realpath(folder / name) for name in _NAMES]:
+        if os.path.realpath(path) in [os.path.realpath(folder / name) for name in names]:
             raise InputError(f"The audit would write over its own input, {path}. Choose another --out.")
-    return claim_folder(folder, (*_NAMES, TWIN_NAME) if twin else _NAMES, audit=True, keep=inputs)
+    return claim_folder(folder, names, audit=True, keep=inputs)
 
 
 def _as_csv(frame: Any, heading: str, ids: list[str], write: Callable[[Floats], list[str]]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 import numba
 import pytest
 
-from cpsval.audit import folds, twin
+from cpsval.audit import fitting, twin
 from cpsval.scenarios import pilot
 
 
@@ -13,5 +13,5 @@ def _smaller_simulations():
         patch.setattr(pilot, "_ROWS", 1024)
         if numba.config.DISABLE_JIT:
             patch.setattr(twin, "MAX_TWIN_CALIBRATION", 60)
-            patch.setattr(folds, "FOLDS", 3)
+            patch.setattr(fitting, "FOLDS", 3)
         yield

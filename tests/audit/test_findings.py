@@ -8,8 +8,8 @@ from cpsval import InputError, SurvivalCurves, audit_cohort, metrics
 from cpsval.audit.crossfit import CrossFit, Predicted
 from cpsval.audit.diagnostics.held_out import finding
 from cpsval.audit.diagnostics.residuals import Steps
-from cpsval.audit.filled_curves import FilledCurves
-from cpsval.audit.folds import assign_folds, thin
+from cpsval.audit.fitting import assign_folds, thin
+from cpsval.audit.predictors import FilledCurves
 from cpsval.audit.reading import read_inputs
 from cpsval.audit.results import TITLES
 from cpsval.core.curves.parametric import WeibullCurves
@@ -159,7 +159,7 @@ def test_a_recalibration_never_sees_the_fold_that_it_predicts(method):
     own, times, outcomes = exam.fold == 0, np.array([10.0, 20.0]), exam.cohort.outcomes
     changed = replace(exam.cohort, outcomes=replace(outcomes, event=outcomes.event ^ own))
     before, after = (
-        CrossFit(exam.predictors[0], cohort, exam.fold % 2 * ~own + ~own, times).predict(method).survival(times)
+        CrossFit(exam.predictors[0], cohort, exam.fold % 2 * ~own + ~own, times, 20.0).predict(method).survival(times)
         for cohort in (exam.cohort, changed)
     )
     np.testing.assert_array_equal(before[own], after[own])

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from cpsval import InputError, audit_cohort, metrics
-from cpsval.audit import candidates
+from cpsval.audit import advice
 from cpsval.cli import main
 from cpsval.report.audit_files import save_audit
 from cpsval.study import load_study, run_study
@@ -134,8 +134,8 @@ def test_a_large_cohort_compares_methods_on_a_sample_and_is_judged_on_every_row(
     frame, risk = simulate(1200, by_age=0.5)
     true, high = (1 - true_curves(risk + shift).survival_at([20])[:, 0] for shift in (0.0, 1.0))
     whole = audit_cohort(frame.assign(risk=high), risk="risk", horizon=20).results
-    monkeypatch.setattr(candidates, "COMPARED_ROWS", 400)
-    monkeypatch.setattr(candidates, "_COMPARED_EVENTS", 10)
+    monkeypatch.setattr(advice, "COMPARED_ROWS", 400)
+    monkeypatch.setattr(advice, "_COMPARED_EVENTS", 10)
     audit = audit_cohort(frame.assign(risk=high), risk="risk", horizon=20)
     assert (whole.compared_rows, audit.results.compared_rows) == (None, pytest.approx(400, abs=5))
     assert audit.results.audited.tests == whole.audited.tests

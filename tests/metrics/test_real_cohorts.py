@@ -1,6 +1,5 @@
 """The measures at a horizon on cohorts as they are collected: sampled, rounded, grouped, and unevenly followed."""
 
-
 import numpy as np
 import pytest
 

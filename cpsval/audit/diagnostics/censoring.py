@@ -1,13 +1,13 @@
-"""Whether the covariates or the predictions tell who is censored, and if so each subject's chance of being followed."""
+"""Whether the covariates or the predictions tell who is censored or enters late, and what the audit then allows for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import chdtrc
 
-from cpsval.audit.cox_model import standardised
-from cpsval.audit.folds import thin
+from cpsval.audit.fitting import in_effective_events, standardised, thin
 from cpsval.audit.reading.cohort import Cohort
 from cpsval.audit.results import LEVEL, CensoringTest
 from cpsval.core.cox import MAX_FIT_ROWS, CoxModel
@@ -16,12 +16,14 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.curves.parametric import DerivedCurves, hazard_curves
 from cpsval.core.kaplan_meier import censoring_curve
 from cpsval.core.outcomes import Outcomes
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import Bools, Floats, Ints
 
 _LEAST_CENSORED = 10
 _RIDGE = 1.0  # keeps a rare category's coefficient finite
 _MOST_FITTED = 40  # covariates; of more, the model takes those that predict censoring on their own
 _MOST_WEIGHT = 20.0  # relative to that of Kaplan–Meier
+_MOST_STAY = 0.85
+_MOST_ADJUSTED = 100  # columns of the working models
 
 
 @dataclass(eq=False, repr=False)
@@ -44,17 +46,94 @@ def dropouts(outcomes: Outcomes) -> Outcomes:
     return replace(swapped, event=swapped.event & (outcomes.time < outcomes.time.max()))
 
 
-def model_censoring(cohort: Cohort, predictions: dict[str, Floats]) -> tuple[CensoringTest, Curves | None]:
-    """A test, and P(C > t | x) from a Cox model if it rejects. `predictions` are standardised columns, by name."""
-    rows, covariates = thin(np.arange(len(cohort)), MAX_FIT_ROWS), cohort.covariates
-    censored = dropouts(cohort.outcomes[rows])
-    blocks = [covariates.X[:, span] for span in covariates.spans] + list(predictions.values())
-    names = [one.name for one in covariates.used] + list(predictions)
-    if censored.event.sum() < _LEAST_CENSORED or not any(block.any() for block in blocks):
-        return CensoringTest(p_value=None, columns=[]), None
+@dataclass(frozen=True)
+class Adjustment:
+    """Empty where censoring and entry look the same for everyone."""
+
+    covariates: Floats | None = None  # with `predictions`, the columns of the working models
+    predictions: list[Floats] = field(default_factory=list)
+    censoring: Curves | None = None  # P(C > t | x), which weighs the residuals; only without late entry
+    closed: Bools | None = None  # rows whose follow-up the study itself ended
+
+    def take(self, rows: Ints | slice) -> Self:
+        return type(self)(
+            None if self.covariates is None else self.covariates[rows],
+            [column[rows] for column in self.predictions],
+            None if self.censoring is None else self.censoring.take(rows),
+            None if self.closed is None else self.closed[rows],
+        )
+
+
+def examine_censoring(
+    cohort: Cohort, given: dict[str, Floats], predictions: list[Floats], horizon: float
+) -> tuple[CensoringTest, Adjustment]:
+    """`given` holds the user's own predictions by name, and `predictions` every model's. All are standardised."""
+    rows = thin(np.arange(len(cohort)), MAX_FIT_ROWS)
+    outcomes = cohort.outcomes[rows]
+    covariates = cohort.covariates
+    blocks = [covariates.X[:, span] for span in covariates.spans] + list(given.values())
+    names = [one.name for one in covariates.used] + list(given)
+    leaving = _regress(dropouts(outcomes), blocks, rows)
+    entering = None if outcomes.entry is None else _regress(_entries(outcomes), blocks, rows)
+    leaving, entering, p_value = _if_clear(leaving), _if_clear(entering), leaving.p_value if leaving else None
+    test = CensoringTest(
+        p_value=p_value,
+        columns=[names[at] for at in leaving.clear] if leaving else [],
+        entry_depends=entering is not None,
+        adjusted=bool(leaving or entering),
+    )
+    if not test.adjusted:
+        return test, Adjustment()
+    X = covariates.X
+    if X.shape[1] > _MOST_ADJUSTED:
+        clear = [at for found in (leaving, entering) if found for at in found.clear if at < len(covariates.used)]
+        X = np.hstack([X[:, :0], *(blocks[at] for at in dict.fromkeys(clear))])[:, :_MOST_ADJUSTED]
+    adjustment = Adjustment(X, [column[:, 0] for column in predictions])
+    if leaving is None:
+        return test, adjustment
+    times = np.asarray(leaving.model.sets.times)
+    own = hazard_curves(times, leaving.model.baseline.hazard_at(times), leaving.log_hazard, linear=False)
+    floored = _Floored(own, censoring_curve(outcomes).curves()) if outcomes.entry is None else None
+    return test, replace(adjustment, censoring=floored, closed=_closed(own, cohort.outcomes.time, horizon))
+
+
+def _closed(censoring: Curves, time: Floats, horizon: float) -> Bools:
+    """Whose follow-up the study ended: like subjects are all seen for a while, and then none reaches the horizon.
+
+    Dropping out at a steady rate does not look so. It loses 29% by half its median time.
+    """
+    halfway = np.minimum(censoring.quantile(0.5)[:, 0], horizon) / 2
+    staying = censoring.evaluate(halfway[:, None])[:, 0]
+    reaching = censoring.evaluate(np.nextafter([[horizon]], 0.0))[:, 0]
+    return (staying > _MOST_STAY) & (reaching < 1 / _MOST_WEIGHT) & (time > halfway)
+
+
+class _Regression(NamedTuple):
+    p_value: float
+    clear: list[int]  # the blocks that predict on their own, the clearest first
+    model: CoxModel
+    log_hazard: Floats  # of every row
+
+
+def _if_clear(found: _Regression | None) -> _Regression | None:
+    return found if found and found.p_value < LEVEL else None
+
+
+def _entries(outcomes: Outcomes) -> Outcomes:
+    """Entering as the event, with time run backwards: a row is seen only if it entered before its own time."""
+    assert outcomes.entry is not None
+    end = outcomes.time.max()
+    late = outcomes.entry > outcomes.entry.min()
+    return Outcomes(end - outcomes.entry, late, end - outcomes.time, weights=outcomes.weights)
+
+
+def _regress(outcomes: Outcomes, blocks: list[Floats], rows: Ints) -> _Regression | None:
+    """A Cox model of these outcomes, which are those of `rows`, on blocks of columns."""
+    if outcomes.event.sum() < _LEAST_CENSORED or not any(block.any() for block in blocks):
+        return None
     narrow = len(blocks) <= _MOST_FITTED
     blocks = [_with_bend(block) for block in blocks] if narrow else blocks
-    sets = CoxRiskSets.of(censored)
+    sets = CoxRiskSets.of(in_effective_events(outcomes))
     terms = np.vstack([block[rows].T for block in blocks])
     ends = list(accumulate((block.shape[1] for block in blocks), initial=0))
     null = CoxModel(sets, np.ascontiguousarray(terms), np.zeros(ends[-1]))
@@ -62,22 +141,14 @@ def model_censoring(cohort: Cohort, predictions: dict[str, Floats]) -> tuple[Cen
     adjusted = [len(alone) * chdtrc(freedom, statistic) if freedom else 1.0 for statistic, freedom in alone]
     clear = sorted((at for at, p in enumerate(adjusted) if p < LEVEL), key=lambda at: -alone[at][0] / alone[at][1])
     if not narrow:
-        blocks = [blocks[at] for at in clear[:_MOST_FITTED] or [0]]
+        blocks = [blocks[at] for at in clear[:_MOST_FITTED] or [int(np.argmin(adjusted))]]
         terms = np.vstack([block[rows].T for block in blocks])
     best = CoxModel.fit(sets, terms, _RIDGE)
     coefficients = best.coefficients
     p_value = min(1.0, *adjusted)
     if narrow and (freedom := score_test(null.gradient, null.information)[1]):
         p_value = chdtrc(freedom, max(0.0, 2 * (best.value - null.value) - _RIDGE * coefficients @ coefficients))
-    if p_value >= LEVEL:
-        return CensoringTest(p_value=p_value, columns=[]), None
-    weighted = cohort.outcomes.entry is None  # the chance of having entered would be needed too
-    test = CensoringTest(p_value=p_value, columns=[names[at] for at in clear], weighted=weighted)
-    if not weighted:
-        return test, None
-    times = np.unique(censored.time[censored.event])
-    own = hazard_curves(times, best.baseline.hazard_at(times), np.hstack(blocks) @ coefficients, linear=False)
-    return test, _Floored(own, censoring_curve(cohort.outcomes[rows]).curves())
+    return _Regression(p_value, clear, best, np.hstack(blocks) @ coefficients)
 
 
 def _with_bend(block: Floats) -> Floats:

@@ -7,17 +7,17 @@ import numpy as np
 from scipy.special import bdtr, chdtrc
 
 from cpsval import metrics
-from cpsval.audit.cox_model import standardised
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.landmark import Landmark
 from cpsval.audit.diagnostics.residuals import Residuals, Steps
 from cpsval.audit.diagnostics.subgroups import Subgroups
+from cpsval.audit.fitting import standardised
 from cpsval.audit.reading.covariates import Covariate
 from cpsval.audit.results import LEVEL, TOLERANCE, Counts, Finding, HeldOut, OverTime
 from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Floats
-from cpsval.metrics.common.estimate import Interval, by_group, share_interval
+from cpsval.metrics.common.estimate import Estimate, Interval
 from cpsval.metrics.common.pairs import Pairs
 
 # Where events are rare every probability is near 0, so their rate must be close too.
@@ -39,17 +39,16 @@ class Judge:
     def __init__(self, model: Predicted, landmark: Landmark, times: Floats, horizon: float, *, whole: bool) -> None:
         """`whole` says that the model's curves hold between `times` too."""
         cohort = landmark.cohort
-        self._landmark, self._times, self._at_horizon = landmark, times, landmark.follow_up(horizon)
+        self._landmark = landmark
+        self._times = times
+        self._at_horizon = landmark.follow_up(horizon)
         self._has_bounds = whole and not cohort.outcomes.extras and cohort.groups is None
-        self._steps = Steps.of(cohort.outcomes, landmark.start, times, landmark.censoring, whole=whole)
-        self._mass, self._observed, self._noise = np.empty((len(times), len(landmark.outcomes))), [], []
-        for mass, time in zip(self._mass, times, strict=True):
-            follow_up = landmark.follow_up(time)
-            mass[:], risk = follow_up.mass, follow_up.mean(follow_up.case)
-            self._observed.append(1.0 - risk.value)
-            self._noise.append(risk.standard_error(landmark.groups))
-        risks = landmark.risks(model, times)
-        self._loss = self._losses(risks)[0]
+        self._steps = Steps.of(cohort.outcomes, landmark.start, times, landmark.adjustment.censoring, whole=whole)
+        self._follow_ups = [self._at_horizon] if [*times] == [horizon] else landmark.follow_ups(times)
+        self._observed = [1.0 - follow_up.observed.value for follow_up in self._follow_ups]
+        self._noise = [landmark.design.error(follow_up.observed.influence)[0] for follow_up in self._follow_ups]
+        risks = model.risks(times, landmark.start)
+        self._own_risks = risks[landmark.rows]
         mean_risk = risks.mean(axis=1)
         percentile = np.ceil(100 * np.searchsorted(np.sort(mean_risk), mean_risk, side="right") / len(mean_risk))
         self._subgroups = Subgroups.of([*cohort.covariates.used, Covariate("percentile of predicted risk", percentile)])
@@ -59,10 +58,8 @@ class Judge:
 
     def __call__(self, method: str, predicted: Predicted) -> HeldOut:
         landmark = self._landmark
-        risks, residuals = (
-            landmark.risks(predicted, self._times),
-            self._steps.residuals(predicted, landmark.cohort.groups),
-        )
+        risks = predicted.risks(self._times, landmark.start)
+        residuals = self._steps.residuals(predicted, landmark.cohort.groups)
         counts, subgroup = residuals.counts(), self._subgroups.worst(residuals, self._sensitivity)
         tests = {"total": _Test(counts.p_value, _error(counts)), **self._score_tests(residuals, risks, counts)}
         if subgroup:
@@ -78,7 +75,6 @@ class Judge:
         p_value = min(1.0, len(tests) * min(test.p_value for test in tests.values()))
         least = min(_EVENTS_TOLERANCE, TOLERANCE / max(self._sensitivity, 1e-9))
         faults = [name for name, test in tests.items() if len(tests) * test.p_value < LEVEL and test.size > least]
-        loss, brier = self._losses(risks)
         return HeldOut(
             method=method,
             finding=finding(p_value, bool(faults), counts.observed),
@@ -91,8 +87,8 @@ class Judge:
             concordance=self._concordance(predicted),
             bracket=bracket,
             median_bound=median_bound,
-            brier=brier,
-            gain=self._gain(self._loss - loss),
+            brier=self._brier(risks[landmark.rows]),
+            gain=self._gain(risks[landmark.rows]),
             added=predicted.added,
         )
 
@@ -111,33 +107,30 @@ class Judge:
             if freedom
         }
 
-    def _losses(self, risks: Floats) -> tuple[Floats, list[float]]:
-        """Each row's part of the mean Brier score, and the score at each time."""
-        outcomes, brier = self._landmark.outcomes, []
-        by_row = np.zeros(len(outcomes))
-        for time, mass, risk in zip(self._times, self._mass, risks[self._landmark.rows].T, strict=True):
-            loss = mass * ((outcomes.event & (outcomes.time <= time)) - risk) ** 2
-            by_row += loss
-            brier.append(float(loss.sum()))
-        return by_row / len(brier), brier
+    def _brier(self, risks: Floats) -> list[float]:
+        pairs = zip(self._follow_ups, risks.T, strict=True)
+        return [float(one.mass @ (one.outcome * (1 - 2 * risk) + risk**2)) for one, risk in pairs]
 
-    def _gain(self, by_row: Floats) -> Interval:
-        gain = by_row.sum()
-        reach = Z * np.linalg.norm(by_group(by_row - gain * self._mass.mean(axis=0), self._landmark.groups))
-        return Interval(estimate=gain, low=gain - reach, high=gain + reach)
+    def _gain(self, risks: Floats) -> Interval:
+        """The fall in the Brier score, as a mean over the times."""
+        gain = 0.0
+        influence = np.zeros(len(risks))
+        for follow_up, old, new in zip(self._follow_ups, self._own_risks.T, risks.T, strict=True):
+            if not np.array_equal(old, new):
+                fall = follow_up.mean((1 - old) ** 2 - (1 - new) ** 2, old**2 - new**2)
+                gain += fall.value / len(self._times)
+                influence += fall.influence / len(self._times)
+        return self._landmark.design.interval(Estimate(gain, influence))
 
     def _over_time(self, risks: Floats) -> OverTime:
-        """Late entry makes the rows a selected lot, so their predictions are weighted as their outcomes are."""
-        selected = self._landmark.outcomes.entry is not None
-        expected = np.einsum("ti,it->t", self._mass, risks) if selected else risks.mean(axis=0)
-        levels, times = (1.0 - expected).tolist(), self._times.tolist()
-        return OverTime(levels=levels, observed=self._observed, noise=self._noise, times=times)
+        levels = [1.0 - one.shares @ risk for one, risk in zip(self._follow_ups, risks.T, strict=True)]
+        return OverTime(levels=levels, observed=self._observed, noise=self._noise, times=self._times.tolist())
 
     def _concordance(self, predicted: Predicted) -> Interval | None:
-        risk = self._landmark.risks(predicted, np.array([self._at_horizon.horizon]))[self._landmark.rows, 0]
+        landmark = self._landmark
+        risk = predicted.risks(np.array([self._at_horizon.horizon]), landmark.start)[landmark.rows, 0]
         with suppress(UndefinedError):
-            found = Pairs(self._at_horizon, risk).harrell()
-            return share_interval(found.value, found.standard_error(self._landmark.groups), 0.95)
+            return landmark.design.share(Pairs(self._at_horizon, risk).harrell())
         return None
 
 

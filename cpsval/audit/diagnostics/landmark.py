@@ -1,15 +1,16 @@
 """Risks by a time, given survival to the start of observation. Without late entry that start is time 0."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from cpsval.audit.crossfit import Predicted
+from cpsval.audit.diagnostics.censoring import Adjustment
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.core.curves.base import Curves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
+from cpsval.metrics.common.adjusted import follow_up_of, follow_ups_of
+from cpsval.metrics.common.estimate import Design
 from cpsval.metrics.common.follow_up import FollowUp
 
 
@@ -19,7 +20,8 @@ class Landmark:
 
     cohort: Cohort
     start: float
-    censoring: Curves | None  # only without late entry
+    adjustment: Adjustment
+    _follow_ups: dict[float, FollowUp] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> slice:
@@ -34,12 +36,16 @@ class Landmark:
     def groups(self) -> Ints | None:
         return None if self.cohort.groups is None else self.cohort.groups[self.rows]
 
-    def follow_up(self, time: float) -> FollowUp:
-        return FollowUp.of(self.outcomes, time, self.censoring)
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.groups, self.outcomes.weights)
 
-    def risks(self, predicted: Predicted, times: Floats) -> Floats:
-        """For every row of the cohort, as (rows, times)."""
-        survival = predicted.survival(times)
-        if self.start:
-            survival /= np.maximum(predicted.survival(np.array([self.start])), 1e-300)
-        return np.subtract(1.0, survival, out=survival).clip(0.0, 1.0, out=survival)
+    def follow_up(self, time: float) -> FollowUp:
+        if time not in self._follow_ups:
+            own = self.adjustment.take(self.rows)
+            self._follow_ups[time] = follow_up_of(self.outcomes, time, own.covariates, own.predictions)
+        return self._follow_ups[time]
+
+    def follow_ups(self, times: Floats) -> list[FollowUp]:
+        own = self.adjustment.take(self.rows)
+        return follow_ups_of(self.outcomes, times, own.covariates, own.predictions)

@@ -5,24 +5,28 @@ if the curve is right. A row's residual adds up V's falls while the row is obser
 chance of being observed then. Without censoring that is the event's indicator minus its predicted chance, whatever the
 curve does inside the step. With censoring its mean is 0 if the predictions at the judged times are right, and either
 the curve between them or the weights are. Tied times need no special care.
+
+This is the doubly robust outcome less its prediction, with the audited curve itself as the working model.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import chdtrc, ndtri
+from scipy.special import chdtri, fdtrc, stdtr, stdtrit
 
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.censoring import score_test
-from cpsval.audit.results import Counts
+from cpsval.audit.results import FEW_GROUPS, Counts
 from cpsval.audit.times import at_risk
 from cpsval.core.curves.base import Curves
+from cpsval.core.errors import UndefinedError
 from cpsval.core.kaplan_meier import censoring_curve, kaplan_meier
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.residuals import step_residuals
 from cpsval.kernels.types import Bools, Floats, Ints
-from cpsval.metrics.common.estimate import Interval
+from cpsval.metrics.common.estimate import Design, Interval
 
 # Weights are constant between these quantiles of the times. They are closer in the tail, where weights change fastest.
 _LEVELS = np.append(np.arange(1, 20) / 24, 1 - 0.2 * 0.8 ** np.arange(1, 13))
@@ -51,30 +55,41 @@ class Steps:
             observed = censoring_curve(outcomes).survival_at(middles)
         else:
             own = outcomes[outcomes.time > start]
-            alive = kaplan_meier(own.time, own.ended, entry=np.maximum(own.entry, start)).survival_at(middles)  # type: ignore[arg-type]
-            observed = np.maximum(at_risk(outcomes, middles), 1) / np.maximum(alive, 1e-6)
+            entry = np.maximum(np.asarray(own.entry), start)
+            alive = kaplan_meier(own.time, own.ended, entry=entry, weights=own.weights).survival_at(middles)
+            least = 1.0 if outcomes.weights is None else outcomes.weights.min()
+            observed = np.maximum(at_risk(outcomes, middles, outcomes.weights), least) / np.maximum(alive, 1e-6)
         return cls(outcomes, edges, np.searchsorted(edges, times), censoring, np.maximum(observed, 1e-6))
 
     def residuals(self, predicted: Predicted, groups: Ints | None) -> "Residuals":
         step_variance = np.zeros(len(self.ends))
+        weights = np.ones(len(self.outcomes)) if self.outcomes.weights is None else self.outcomes.weights
+        # A weight may depend on the outcome, as when all cases are sampled. The variance can be predicted only for
+        # the part of it that an event would have too. For the rest, it is the one observed.
+        shared = np.minimum(weights, np.median(weights[self.outcomes.event]) if self.outcomes.event.any() else np.inf)
+        importance = weights * shared
 
         def compute(rows: Ints, curves: Curves) -> Floats:
-            own, observed = self.outcomes[rows], self.observed[None]
+            own = self.outcomes[rows]
+            observed = self.observed[None]
             entry = np.full(len(rows), -1.0) if own.entry is None else own.entry
             if self.censoring is not None:
                 observed = self.censoring.take(rows).evaluate(_middles(self.edges)[None])
             at_own = curves.evaluate(np.column_stack([entry, own.time]))
             at_edges = curves.evaluate(self.edges[None])
-            outcome = entry, own.time, own.event, own.ended
-            return step_residuals(*outcome, at_own, self.edges, at_edges, self.ends, observed, step_variance)
+            given = entry, own.time, own.event, own.ended, at_own, self.edges, at_edges, self.ends, observed
+            return step_residuals(*given, importance[rows], step_variance)
 
         table = predicted.gather(compute)
-        by_step, (variance, weighted) = table[:, :-2], table[:, -2:].T.copy()
+        by_step = table[:, :-2] * weights[:, None]
         total = by_step.sum(axis=1)
+        seen = table[:, -1] * weights
+        unshared = 1 - shared / weights
+        variance = importance * table[:, -2] + unshared * total**2
         if groups is None and self.outcomes.competing is not None:
             # Only the living can have the event, and they weigh most, so the predicted variance may fall short.
             groups = np.arange(len(total))
-        return Residuals(total, variance, weighted, weighted - total, by_step, step_variance, groups)
+        return Residuals(total, variance, seen, seen - total, by_step, step_variance + unshared @ by_step**2, groups)
 
 
 def _middles(edges: Floats) -> Floats:
@@ -85,7 +100,9 @@ def _middles(edges: Floats) -> Floats:
 class Residuals:
     """Tests take the mean of the predicted and the observed variance, which keeps their size where events are few.
 
-    With groups they take the variance between groups, where that is larger.
+    With groups they take the variance between groups, where that is larger. Among few groups that variance would be
+    swamped by the very error that is tested, so it is taken around that error, and the test becomes an F test with Rao
+    and Scott's correction.
     """
 
     total: Floats
@@ -99,22 +116,26 @@ class Residuals:
     def along(self, columns: Floats) -> tuple[float, int]:
         """The χ² statistic of the residuals' slopes on these columns, and its degrees of freedom."""
         centred = columns - self.expected @ columns / max(self.expected.sum(), 1e-300)
-        return self._chi_square(centred * self.total[:, None], (centred.T * self.variance) @ centred)
+        return self._chi_square(centred * self.total[:, None], (centred.T * self.variance) @ centred, centred)
 
     def over_time(self) -> tuple[float, int]:
-        return self._chi_square(self.by_step, np.diag(self.step_variance))
+        return self._chi_square(self.by_step, np.diag(self.step_variance), np.ones((len(self.total), 1)))
 
     def counts(self, rows: Bools | slice = slice(None), searched: float = 1.0) -> Counts:
         """The events in `rows`. The interval is widened to hold for the worst of `searched` sets of rows."""
         inside = np.zeros(len(self.total))
         inside[rows] = 1.0
         events = int(np.count_nonzero(self.observed[rows]))
-        observed, expected = float(self.observed @ inside), float(self.expected @ inside)
-        variance = self._covariance((self.total * inside)[:, None], (self.variance @ inside)[None, None]).item()
+        observed = float(self.observed @ inside)
+        expected = float(self.expected @ inside)
+        terms = (self.total * inside)[:, None]
+        covariance = self._covariance(terms, (self.variance @ inside)[None, None])
+        inflation, _, freedom = self._among_few_groups(terms, covariance, inside[:, None])
+        variance = inflation * covariance.item()
         ratio = None
         if expected > 1e-9:
             # The ratios that a score test would accept, for counts with this much variance for each event.
-            half = ndtri(0.025 / searched) ** 2 * variance / (observed + expected)
+            half = stdtrit(freedom, 0.025 / searched) ** 2 * variance / (observed + expected)
             reach = np.sqrt(half * (half + 2 * observed))
             low, high = (observed + half - reach) / expected, (observed + half + reach) / expected
             ratio = Interval(estimate=observed / expected, low=low, high=high)
@@ -123,16 +144,26 @@ class Residuals:
             observed=events,
             expected=max(0.0, expected * events / observed if events else expected),
             ratio=ratio,
-            p_value=chdtrc(1, (observed - expected) ** 2 / max(variance, 1e-300)),
+            p_value=2 * stdtr(freedom, -abs(observed - expected) / max(variance, 1e-300) ** 0.5),
         )
 
-    def _chi_square(self, terms: Floats, predicted: Floats) -> tuple[float, int]:
-        return score_test(terms.sum(axis=0), self._covariance(terms, predicted))
+    @cached_property
+    def _few_groups(self) -> bool:
+        return self.groups is not None and len(self.groups) ** 2 < FEW_GROUPS * (np.bincount(self.groups) ** 2).sum()
+
+    def _chi_square(self, terms: Floats, predicted: Floats, columns: Floats) -> tuple[float, int]:
+        covariance = self._covariance(terms, predicted)
+        statistic, dimensions = score_test(terms.sum(axis=0), covariance)
+        if not self._few_groups or not dimensions:
+            return statistic, dimensions
+        inflation, spanned, freedom = self._among_few_groups(terms, covariance, columns)
+        p_value = fdtrc(spanned, spanned * freedom, statistic / dimensions / inflation)
+        return float(chdtri(dimensions, max(p_value, 1e-300))), dimensions
 
     def _covariance(self, terms: Floats, predicted: Floats) -> Floats:
         observed = terms.T @ terms
         covariance = (predicted + observed) / 2
-        if self.groups is None:
+        if self.groups is None or self._few_groups:
             return covariance
         sums = np.column_stack([np.bincount(self.groups, column) for column in terms.T]).astype(float)
         between = sums.T @ sums
@@ -140,3 +171,17 @@ class Residuals:
             # Where chance gave too few events, the variance between groups falls short just as that of the rows does.
             between *= max(1.0, np.trace(covariance) / max(np.trace(observed), 1e-300))
         return max(covariance, between, key=np.trace)
+
+    def _among_few_groups(self, terms: Floats, covariance: Floats, columns: Floats) -> tuple[float, float, float]:
+        """By how much the groups inflate `covariance`, over how many dimensions, and their degrees of freedom."""
+        if not self._few_groups:
+            return 1.0, 1.0, np.inf
+        leverage = columns**2 * self.variance[:, None] + 1e-300
+        leverage /= leverage.sum(axis=0)
+        try:
+            design = Design(self.groups, leverage.mean(axis=1))
+        except UndefinedError:  # one group alone can show nothing
+            return 1e12, 1.0, 1.0
+        sums = np.array([design.sums(column) for column in (terms - leverage * terms.sum(axis=0)).T])
+        ratios = np.linalg.eigvals(np.linalg.pinv(covariance, 1e-9, hermitian=True) @ sums @ sums.T).real.clip(1.0)
+        return float(ratios.mean()), float(ratios.sum() ** 2 / (ratios @ ratios)), design.freedom

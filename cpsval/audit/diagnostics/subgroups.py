@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from cpsval.audit.diagnostics.residuals import Residuals
-from cpsval.audit.folds import thin
+from cpsval.audit.fitting import thin
 from cpsval.audit.reading.covariates import Covariate
 from cpsval.audit.results import Subgroup
 from cpsval.kernels.types import Bools, Floats, Ints
@@ -101,11 +101,19 @@ def _relations(covariate: Covariate, present: Floats) -> list[tuple[str, float]]
         return [("=", level) for level in range(1 if _is_binary(covariate) else len(covariate.levels))]
     if not len(present):
         return []
-    ordered = np.sort(present)
+    # The same rows are cut off, whatever the column's unit and sign.
+    ordered = np.sort(covariate.sign * present)
     cuts = ordered[(_CUTS * len(ordered)).astype(int)]
-    # Rounded to a hundredth of their range or finer, so that the description is both short and exact.
-    cuts = cuts.round(2 - int(np.floor(np.log10(cuts[-1] - cuts[0] or ordered[-1] - ordered[0] or 1.0))))
-    return [("≤", cut) for cut in np.unique(np.append(cuts, ordered[0]) if cuts[0] == ordered[-1] else cuts)]
+    cuts = np.unique(np.append(cuts, ordered[0]) if cuts[0] == ordered[-1] else cuts)
+    cuts = cuts[cuts < ordered[-1]]
+    gaps = np.sort(covariate.sign * np.column_stack([cuts, ordered[np.searchsorted(ordered, cuts, "right")]]))
+    return [("≤" if covariate.sign > 0 else ">", _roundest(low, high)) for low, high in gaps.tolist()]
+
+
+def _roundest(low: float, high: float) -> float:
+    """`low` itself if it is short, and otherwise the shortest number between the two."""
+    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 13) for value in (low, low / 2 + high / 2))
+    return low if low == float(f"{low:.4g}") else next((value for value in shortened if low <= value < high), low)
 
 
 def _is_binary(covariate: Covariate) -> bool:
@@ -115,7 +123,7 @@ def _is_binary(covariate: Covariate) -> bool:
 def _meets(values: Floats, relation: str, value: float) -> Bools:
     if relation == "missing":
         return np.isnan(values)
-    return values == value if relation == "=" else values <= value
+    return {"=": np.equal, "≤": np.less_equal, ">": np.greater}[relation](values, value)
 
 
 def _describe(covariate: Covariate, relation: str, value: float, outside: bool) -> str:
@@ -123,7 +131,7 @@ def _describe(covariate: Covariate, relation: str, value: float, outside: bool) 
         return f"{covariate.name} is {'not ' * outside}missing"
     if covariate.levels is None:
         also = " or missing" * bool(outside and np.isnan(covariate.values).any())
-        return f"{covariate.name} {'>' if outside else '≤'} {value:.12g}{also}"
+        return f"{covariate.name} {'>' if outside == (relation == '≤') else '≤'} {value:.12g}{also}"
     if _is_binary(covariate):
         return f"{covariate.name} = {covariate.levels[outside]}"
     return f"{covariate.name} {'≠' if outside else '='} {covariate.levels[int(value)]}"

@@ -92,10 +92,11 @@ def read_inputs(
         cohort = replace(cohort, notes=cohort.notes + notes)
     if horizon is not None:
         follow_up = FollowUp.checked(cohort.outcomes, horizon)
+        predictions.check_horizon_has_events(follow_up)
         kept = {table.names[table.find(name)] for name in _texts(keep)}
         for name, values in cohort.risks.items():
             if name not in kept:
-                predictions.check_direction(follow_up, name, values)
+                predictions.check_risk(follow_up, name, values)
         notes = predictions.direction_notes(follow_up, cohort.scores)
         cohort = replace(cohort, horizon=follow_up.horizon, notes=cohort.notes + notes)
     if given is not None:

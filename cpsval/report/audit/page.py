@@ -4,10 +4,10 @@ from statistics import fmean
 from typing import Any
 
 from cpsval.audit import sentences
-from cpsval.audit.migration import FORMER_TESTS
-from cpsval.audit.results import TESTS, TITLES, AuditResults, HeldOut, percent
-from cpsval.report.audit.measures import MEANINGS, SCORE_MEANINGS, measure_table, methods_paragraph
-from cpsval.report.audit.plots import audit_plots
+from cpsval.audit.results import FEW_GROUPS, FORMER_TESTS, TESTS, TITLES, AuditResults, HeldOut, percent
+from cpsval.audit.tables import cutoff_tables, estimate, group_tables, measure_table, share
+from cpsval.report.audit.exports import methods_paragraph
+from cpsval.report.audit.plots import audit_plots, cutoff_plots, forest_plots, group_curves
 from cpsval.report.environment import render
 from cpsval.report.formats.checks_csv import checks_csv
 from cpsval.report.formats.junit import junit_of
@@ -19,11 +19,31 @@ _IN_BRIEF = {
     "miscalibrated": "miscalibrated",
     "too_few_events": "too few events",
 }
-_FEW_GROUPS = 30
+_MEANINGS = {
+    "observed_expected": "Observed over mean predicted risk; 1 is ideal",
+    "intercept": "Shift in log hazard that would mend the level; 0 is ideal",
+    "slope": "Below 1, risks are too extreme; above 1, too alike",
+    "ici": "Mean gap from the calibration curve; 0 is ideal",
+    "e50": "The median of that gap",
+    "e90": "Its 90th percentile",
+    "emax": "Its largest value",
+    "harrell_c": "Pairs ranked rightly; 0.5 is chance",
+    "uno_c": "The same, corrected for censoring",
+    "auc": "Ranks events by the horizon above the rest",
+    "brier": "Mean squared error; lower is better",
+    "scaled_brier": "Gain over one risk for all; higher is better",
+}
+_SCORE_MEANINGS = _MEANINGS | {"slope": "Log hazard ratio per unit; 1 for a right linear predictor"}
+_LATE_RECRUITS = (
+    " The range for those who left also counts late recruits, unless a column such as the year of entry shows that the "
+    "study ended before their horizon. It is then wider than it need be."
+)
 
 
 def render_html(results: AuditResults) -> str:
-    return render("audit.html", plots=audit_plots(results), **_context(results))
+    by_plots = [(forest_plots(results, one), group_curves(results, one)) for one in results.by]
+    plots = {"plots": audit_plots(results), "cutoff_plots": cutoff_plots(results), "by_plots": by_plots}
+    return render("audit.html", **plots, **_context(results))
 
 
 def render_markdown(results: AuditResults) -> str:
@@ -46,7 +66,9 @@ def _context(results: AuditResults) -> dict[str, Any]:
         "say": sentences,
         "header": header,
         "measures": measures,
-        "meanings": SCORE_MEANINGS if results.is_of_score else MEANINGS,
+        "cutoff_tables": cutoff_tables(results),
+        "by_tables": [list(group_tables(results, one)) for one in results.by],
+        "meanings": _SCORE_MEANINGS if results.is_of_score else _MEANINGS,
         "undefined": list(dict.fromkeys(why for model in results.models for why in model.undefined.values())),
         "methods": methods_paragraph(results) if results.models else "",
         "limits": _limits(results) + results.recommendation.limits,
@@ -54,6 +76,8 @@ def _context(results: AuditResults) -> dict[str, Any]:
         "tests": TESTS | FORMER_TESTS,
         "tones": _TONES,
         "in_brief": _IN_BRIEF,
+        "estimate": estimate,
+        "share": share,
         "percent": percent,
         "bracket": _bracket,
         "mean": fmean,
@@ -64,20 +88,27 @@ def _limits(results: AuditResults) -> list[str]:
     data, censoring = results.data, results.censoring
     limits = [
         "Whether censoring depends on the event time, beyond the covariates, cannot be tested with any data. If "
-        "subjects leave because they are doing badly, the observed risks are too low.",
+        "subjects leave because they are doing badly, the observed risks are too low."
+        + _LATE_RECRUITS
+        * bool(results.horizon and results.horizon.sensitivity and results.horizon.sensitivity.left),
         "A column that was measured after the start of follow-up is found only if it nearly gives the outcome away.",
     ]
     if data.curves or any(model.kind != "cox" for model in results.models):
         limits.append("The predictions are taken to be held out. If their model saw these subjects, it is flattered.")
-    if censoring.weighted:
+    if censoring.adjusted:
+        limits.append(
+            "The measures are right if either the model of the outcome or that of being observed is. For subjects who "
+            "could not reach the horizon they need the first, so an earlier horizon is safer."
+        )
+    elif censoring.weighted:
         limits.append("The slope, the calibration curve and both C statistics are not weighted by the censoring model.")
     elif censoring.depends:
         limits.append("Harrell's C and the Brier score are biased by censoring that depends on the covariates.")
     if results.compared_rows:
         limits.append(f"The recalibrations were compared on a sample of {results.compared_rows:,} rows.")
     if data.entry:
-        limits.append("The time of entry is taken to be unrelated to the outcome and to the predictions.")
-    if data.groups and data.groups < _FEW_GROUPS:
+        limits.append("The time of entry is taken to be unrelated to the outcome, beyond what the audit allowed for.")
+    if data.groups and data.groups < FEW_GROUPS:
         limits.append(f"With only {data.groups} groups, the tests have little power and the intervals are rough.")
     return limits
 
