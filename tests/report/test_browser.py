@@ -67,7 +67,7 @@ def test_a_reader_can_filter_to_the_failures_or_to_one_method_and_ask_for_code_n
     page.check("#failures")
     assert (holds.is_visible(), violated.is_visible()) == (False, True)
     page.uncheck("#failures")
-    page.select_option("#only", label="bins@a")
+    page.select_option("#only", label="bins (bins: " + everything().sweeps[1].values[0] + ")")
     assert (holds.is_visible(), others.is_visible()) == (False, True)
     assert others.locator("h4").inner_text() == "Title of lower_validity"
     page.check("#codes")
