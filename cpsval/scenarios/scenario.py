@@ -16,9 +16,8 @@ from cpsval.scenarios.follow_up import FollowUp
 from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.varied import vary
 from cpsval.scenarios.mechanisms.leaving import JumpCurves, after_leaving
-from cpsval.scenarios.pilot import Pilot
+from cpsval.scenarios.pilot import Pilot, Subgroups
 from cpsval.scenarios.spec import ScenarioSpec
-from cpsval.scenarios.subgroups import Subgroups
 from cpsval.scenarios.user_parts.vetting import fingerprint, vet_law
 from cpsval.scenarios.variations import Variations
 

@@ -114,8 +114,8 @@ def uneven_schedules(replicates: int, rng: np.random.Generator) -> Iterator[list
 
 _REPORT = """# Bounds under dependent censoring, and from inspections
 
-Made by `python -m simulations.dependence`. Simulated figures are means of {replicates:,} calibration sets of 1,000 rows, ± a
-standard error, with coverage taken from the true law. Bounds are those of Mondrian CPS at 90%.
+Made by `python -m simulations.dependence`. Simulated figures are means of {replicates:,} calibration sets of
+1,000 rows, ± a standard error. Coverage comes from the true law. Bounds are those of Mondrian CPS at 90%.
 
 ## Exact miss rates in one bin
 

@@ -12,6 +12,7 @@ from cpsval.scenarios import Scenario
 
 # A group with fewer test rows than this sits a replicate out.
 FEWEST_ROWS = 5
+EXAMPLE_POINTS = 40
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class SampleClaim(Claim):
     counterexamples: Callable[[Trial], dict[int, Counterexample]]  # by replicate
     replicates: int | None = None  # for a costly check, fewer than the study's minimum
     note: str = ""
+    example: Callable[[Trial], dict[str, Floats]] | None = None  # a few values of the first replicate, for a picture
 
 
 def shares_by_level(values: Floats, levels: Floats, groups: Ints | None = None, n_groups: int = 1) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,16 @@ def _p_values(tail: Tail) -> Ask:
         return AtTimes("p_value", np.repeat(X, len(times), axis=1), np.tile(times, X.shape[:2]), tail)
 
     return ask
+
+
+def _curves(batch: Batch) -> Question:
+    return OnGrid("survival", batch.first_subjects(_SUBJECTS), _times(batch))
+
+
+def _example_curves(trial: Trial) -> dict[str, Floats]:
+    """Without the last time, which lies far beyond the data."""
+    curves = {f"subject {row + 1}": curve[:-1] for row, curve in enumerate(trial[_curves][0, :3])}
+    return {"time": _times(trial.batch)[:-1], **curves}
 
 
 def _bounds(output: str) -> Ask:
@@ -75,7 +86,7 @@ class _Series:
         }
 
 
-def _claim(name: str, title: str, statement: str, *series: _Series, implied: bool = True) -> SampleClaim:
+def _claim(name: str, title: str, statement: str, *series: _Series, **options: Any) -> SampleClaim:
     def counterexamples(trial: Trial) -> dict[int, Counterexample]:
         # With nothing on offer, reading the first series reports what is missing.
         offered = [one for one in series if trial.offers(one.ask)] or series[:1]
@@ -88,7 +99,7 @@ def _claim(name: str, title: str, statement: str, *series: _Series, implied: boo
         asks=tuple(one.ask for one in series),
         counterexamples=counterexamples,
         default_assumptions=("independent_censoring",),
-        implied=implied,
+        **options,
     )
 
 
@@ -97,7 +108,8 @@ CLAIMS = (
         "monotone_curves",
         "Curves never rise",
         "Each subject's survival curve never rises with time.",
-        _Series("curve", lambda batch: OnGrid("survival", batch.first_subjects(_SUBJECTS), _times(batch)), True),
+        _Series("curve", _curves, True),
+        example=_example_curves,
     ),
     _claim(
         "monotone_p_values",

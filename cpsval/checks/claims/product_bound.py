@@ -2,14 +2,26 @@
 
 Equation 6 is the ordinary conformal p-value (r(t) + 1) / (n + 1), equation 8 the method's upper p-value, and equation 7
 the same product with every row counted as an event.
+
+References
+----------
+Boström, Linusson and Vesterberg (2023). Mondrian predictive systems for censored data. COPA 2023.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from cpsval.checks.claims.base import Counterexample, RateClaim, SampleClaim, first_in_each_replicate, shares_by_level
-from cpsval.checks.claims.conditional import own_groups
+from cpsval.checks.claims.base import (
+    EXAMPLE_POINTS,
+    Counterexample,
+    RateClaim,
+    SampleClaim,
+    first_in_each_replicate,
+    shares_by_level,
+)
+from cpsval.checks.claims.calibration import own_groups
 from cpsval.checks.claims.validity import upper_p_values
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.queries import AtTimes, Groups, Question
@@ -24,6 +36,12 @@ def calibration_groups(batch: Batch) -> Question:
 
 
 def _equation_6(trial: Trial) -> Floats:
+    trial[own_groups], trial[calibration_groups]  # reading them counts their failures against this check
+    return _counted(trial)
+
+
+@lru_cache(maxsize=1)
+def _counted(trial: Trial) -> Floats:
     """By plain counting, so that it shares nothing with the kernels under test."""
     batch, test_groups, groups = trial.batch, trial[own_groups], trial[calibration_groups]
     out = np.empty(batch.true_time.shape)
@@ -85,6 +103,10 @@ CLAIMS = (
         statement="Censoring only raises the upper p-value, and leaves it unchanged when absent (statement 2).",
         asks=(upper_p_values, own_groups, calibration_groups),
         counterexamples=_dominance,
+        example=lambda trial: {
+            "ordinary": _equation_6(trial)[0, :EXAMPLE_POINTS],
+            "censored": trial[upper_p_values][0, :EXAMPLE_POINTS],
+        },
     ),
     RateClaim(
         name="product_uniformity",

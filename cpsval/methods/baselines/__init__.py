@@ -4,12 +4,14 @@ from typing import ClassVar
 
 import numpy as np
 
+from cpsval.core.aalen_johansen import aalen_johansen
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.grid import MAX_TIMES, SurvivalCurves, choose_knots
 from cpsval.core.errors import InputError
 from cpsval.core.kaplan_meier import kaplan_meier
+from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
-from cpsval.core.protocols import Claims, Sample, Setting
+from cpsval.core.protocols import Claims, Sample, Setting, Tail
 from cpsval.kernels.types import Floats
 from cpsval.methods.baselines.quantile_forest import QuantileForest, check_forest
 from cpsval.methods.curve_predictor import CurvePredictor
@@ -17,15 +19,39 @@ from cpsval.methods.curve_predictor import CurvePredictor
 _ROWS_PER_CALL = 1000  # the library tabulates every training time for each
 
 
+class KaplanMeierPredictor(CurvePredictor):
+    def __init__(self, outcomes: Outcomes) -> None:
+        table = ProductLimit.by_row(outcomes, plus_one=False)
+        super().__init__(lambda X: table.curves(np.arange(len(table.starts) - 1).repeat(X.shape[-2])))
+        self.outcomes = outcomes
+
+    def confidence_limit(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        """One end of the pointwise 95% interval: of the survival, or with competing events of the incidence."""
+        limits = []
+        for replicate, times in enumerate(time):
+            rows = self.outcomes[replicate]
+            curve = (
+                kaplan_meier(rows.time, rows.event, rows.entry)
+                if rows.competing is None
+                else aalen_johansen(rows.time, rows.event, rows.competing, rows.entry)
+            )
+            limits.append(curve.confidence_interval(times)[tail == "upper"])
+        return np.array(limits)
+
+
 class KaplanMeierMethod:
-    """The plain Kaplan–Meier curve of the calibration rows, for every subject."""
+    """The plain Kaplan–Meier or Aalen–Johansen curve of the calibration rows, for every subject."""
 
     batched = True
-    claims: ClassVar[Claims] = {"km_agreement": [()], "monotone_curves": [()]}
+    needs = ("entry", "competing")
+    predictor = KaplanMeierPredictor
+    claims: ClassVar[Claims] = dict.fromkeys(
+        ["km_agreement", "km_interval_agreement", "monotone_curves"],
+        ((), ("late_entry",), ("competing_events",), ("late_entry", "competing_events")),
+    )
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
-        table = ProductLimit.by_row(calibration.outcomes, plus_one=False)
-        return CurvePredictor(lambda X: table.curves(np.arange(len(table.starts) - 1).repeat(X.shape[-2])))
+        return self.predictor(calibration.outcomes)
 
 
 class _ForestMethod:

@@ -4,12 +4,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from cpsval.core.protocols import Claims
+from cpsval.core.protocols import Claims, Tail
 from cpsval.kernels.types import Floats
+from cpsval.methods.baselines import KaplanMeierMethod, KaplanMeierPredictor
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
 from cpsval.methods.rivals.pac_cqr import PacCQR
 
 _TIGHT = [("no_censoring", "continuous_times")]
+_WOBBLE = 1e-3
 
 
 class _BothEndsInFull(MondrianPredictor):
@@ -31,3 +33,39 @@ class AverageAsPac(PacCQR):
 
     def rank(self, rows: int, confidence: float, delta: Floats) -> np.ndarray:
         return np.full(len(delta), int(round((1.0 - confidence) * (rows + 1), 9)))
+
+
+class _Wobbling(MondrianPredictor):
+    def _wobble(self, values: Floats) -> Floats:
+        return values * (1 - _WOBBLE * (np.arange(values.shape[-1]) % 2))
+
+    def survival(self, X: Floats, times: Floats) -> Floats:
+        return self._wobble(super().survival(X, times))
+
+    def p_value(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        return self._wobble(super().p_value(X, time, tail))
+
+    def lower_bound(self, X: Floats, confidence: float | Floats) -> Floats:
+        return self._wobble(super().lower_bound(X, confidence))
+
+
+class WobblingOutputs(MondrianMethod):
+    """Mondrian CPS with every second output 0.1% too low, so that its curves rise again wherever they were flat."""
+
+    predictor = _Wobbling
+    breaks: ClassVar[Claims] = dict.fromkeys(
+        ["monotone_curves", "monotone_p_values", "monotone_bounds"], (("small_calibration", "heavy_censoring"),)
+    )
+
+
+class _PlainScale(KaplanMeierPredictor):
+    def confidence_limit(self, X: Floats, time: Floats, tail: Tail) -> Floats:
+        half = (super().confidence_limit(X, time, "upper") - super().confidence_limit(X, time, "lower")) / 2
+        return self.survival_at_each(X, time) + (half if tail == "upper" else -half)
+
+
+class SymmetricLimits(KaplanMeierMethod):
+    """Kaplan–Meier with pointwise intervals that are centred on the curve, and so can pass 0 or 1."""
+
+    predictor = _PlainScale
+    breaks: ClassVar[Claims] = {"km_interval_agreement": [()]}

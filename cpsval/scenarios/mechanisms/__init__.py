@@ -1,7 +1,7 @@
 """The censoring ladder. To add a rung, subclass `Mechanism` in a new file and list it here."""
 
 from cpsval.core.registry import registry
-from cpsval.scenarios.mechanisms import copula, covariate, independent, inspections, leaving, twin
+from cpsval.scenarios.mechanisms import copula, covariate, independent, inspections, leaving
 from cpsval.scenarios.mechanisms.base import Mechanism
 
 MECHANISMS: dict[str, type[Mechanism]] = registry(
@@ -21,5 +21,5 @@ MECHANISMS: dict[str, type[Mechanism]] = registry(
     leaving.Jump,
     inspections.Inspections,
     covariate.Published,
-    twin.Twin,
+    covariate.Twin,
 )

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from cpsval.checks.claims.conditional import own_groups
-from cpsval.checks.claims.coverage import lower_bounds, upper_bounds
-from cpsval.checks.claims.intervals import intervals
-from cpsval.checks.claims.pac import pac_bounds
+from cpsval.checks.claims.calibration import own_groups
+from cpsval.checks.claims.coverage import intervals, lower_bounds, pac_bounds, upper_bounds
 from cpsval.checks.claims.validity import lower_p_values, smoothed_p_values, upper_p_values
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Answer, OutOfTime
