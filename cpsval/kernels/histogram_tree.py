@@ -30,29 +30,14 @@ def bin_columns(X: Floats, edges: Floats) -> Codes:
 
 
 @kernel
-def middle_bins(codes: Codes) -> Ints:
-    """For each column, the last bin on the left of its most even split."""
-    counts = np.zeros((codes.shape[1], BINS))
-    for row in range(len(codes)):
-        for column in range(codes.shape[1]):
-            counts[column, codes[row, column]] += 1
-    return np.array([np.abs(own.cumsum() - len(codes) / 2).argmin() for own in counts])
-
-
-@kernel
-def grow(codes: Codes, target: Floats, least_rows: int, least_evidence: float, root: int) -> tuple[Ints, Ints, Ints]:
-    """Each node's column and last bin on the left, and each row's leaf. A split's evidence is rows × R².
-
-    `root` is a column to halve first, whatever its evidence, or −1.
-    """
+def grow(codes: Codes, target: Floats, least_rows: int, least_evidence: float) -> tuple[Ints, Ints, Ints]:
+    """Each node's column and last bin on the left, and each row's leaf. A split's evidence is rows × R²."""
     rows, columns = codes.shape
     column_of, cut_of = np.zeros(LEAVES, np.int64), np.full(LEAVES, BINS, np.int64)
     node = np.ones(rows, np.int64)
     for level in range(DEPTH):
         first = 1 << level
-        if level == 0 and root >= 0:
-            column_of[1], cut_of[1] = root, middle_bins(codes[:, root : root + 1])[0]
-        elif level == 0 or cut_of[first // 2 : first].min() < BINS:
+        if level == 0 or cut_of[first // 2 : first].min() < BINS:
             histograms, squares = np.zeros((first, columns, BINS, 2)), np.zeros(first)
             for row in range(rows):
                 own, value = node[row] - first, target[row]

@@ -24,9 +24,14 @@ _ENOUGH_SHARE = 0.02
 Calibrated = TypeVar("Calibrated", bound=Curves)
 
 
+def enough_rows(rows: int) -> int:
+    """How many of a cohort's rows must be at risk for a time to count as followed."""
+    return int(min(max(_ENOUGH_SHARE * rows, 1), _ENOUGH_ROWS))
+
+
 def last_followed(time: Floats) -> float:
     """The last time at which enough of these rows were still at risk."""
-    enough = int(min(max(_ENOUGH_SHARE * len(time), 1), _ENOUGH_ROWS))
+    enough = enough_rows(len(time))
     return float(np.partition(time, -enough)[-enough])
 
 

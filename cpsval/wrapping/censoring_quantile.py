@@ -2,7 +2,8 @@
 
 The model is C = scale(x) · R. Each round ranks the rows by Kaplan–Meier on R, grows a tree on a score of those ranks,
 and rescales each leaf by its own quantile of R. Ranks leave stray times no pull. Where censoring ignores X no tree
-grows, and the result is the quantile of one Kaplan–Meier curve.
+grows, and the result is the quantile of one Kaplan–Meier curve. A smooth index lets the trees follow waves, products
+and sums of many columns too.
 """
 
 from collections.abc import Callable
@@ -13,12 +14,12 @@ import numpy as np
 
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
-from cpsval.kernels.histogram_tree import BINS, LEAVES, Codes, bin_columns, grow, middle_bins, multiply_leaves
+from cpsval.kernels.histogram_tree import BINS, LEAVES, bin_columns, grow, multiply_leaves
 from cpsval.kernels.types import Floats, Ints
+from cpsval.wrapping.smooth_index import SmoothIndex
 
 STILL_FOLLOWED = 0.1  # P(C > the quantile | x)
 _SETTLED = 0.01  # a stage ends once no leaf moves by this share
-_MOST_PAIRED_COLUMNS = 200
 
 
 class _Stage(NamedTuple):
@@ -43,26 +44,38 @@ _STAGES = (
 class CensoringQuantile:
     """Call it on a finite matrix. Nothing here checks its input."""
 
-    pooled: float
+    signs: Floats  # each column is turned to rise with time, so that its own sign cannot move a bin
+    edges: Floats  # of the columns' bins
+    index: SmoothIndex  # the trees get it as one more column
     columns: Ints
     thresholds: Floats
     factors: Floats
+    ratios: ProductLimit  # the law of R
+    pooled: float  # its quantile
 
     @classmethod
     def fit(cls, X: Floats, outcomes: Outcomes) -> Self:
-        """`outcomes` has positive times, and its events are whatever hides C."""
-        edges = np.ascontiguousarray(np.sort(X.T)[:, np.arange(BINS - 1) * len(X) // (BINS - 1)])
-        codes, trees = bin_columns(X, edges), []
-        for stage in _STAGES if X.shape[1] else ():
-            # About what the best of all columns and cuts reaches by chance in one fit of twenty.
-            least_evidence = 10 + 2 * np.log(X.shape[1])
+        """`outcomes` has positive times, and its events are whatever hides C. `X` has a column at least."""
+        signs = np.where(np.log(outcomes.time) @ (X - X.mean(axis=0)) < 0, -1.0, 1.0)
+        X = X * signs
+        own_edges = _edges(X)
+        codes = bin_columns(X, own_edges)
+        ratios = outcomes.censoring()
+        index = SmoothIndex.fit(codes, _scores(ProductLimit.by_row(ratios, plus_one=False), ratios, _STAGES[0]))
+        # About what the best of all columns and cuts reaches by chance in one fit of twenty.
+        least_evidence = 10 + 2 * np.log(X.shape[1])
+        extra = index(codes)[:, None]
+        # The index was fitted on these rows, so trees would find even one that is mere noise.
+        extra *= len(X) * extra.var() > least_evidence
+        edges = np.vstack([own_edges, _edges(extra)])
+        codes = np.column_stack([codes, bin_columns(extra, edges[-1:])])
+        trees = []
+        for stage in _STAGES:
             for _ in range(stage.rounds):
                 ratios = outcomes.censoring()
                 pooled = ProductLimit.by_row(ratios, plus_one=False)
                 scores = _scores(pooled, ratios, stage)
-                columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence, -1)
-                if not leaf.any() and stage is _STAGES[0] and (root := _in_a_pair(codes, scores)) >= 0:
-                    columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence, root)
+                columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence)
                 if not leaf.any():
                     break
                 factors = _leaf_factors(pooled, ratios, leaf, stage.share_above) ** stage.pace
@@ -72,12 +85,27 @@ class CensoringQuantile:
                 if np.abs(factors - 1).max() < _SETTLED:
                     break
         ratios = outcomes.censoring()
-        quantile = _quantile(ProductLimit.by_row(ratios, plus_one=False), ratios, STILL_FOLLOWED)
+        pooled = ProductLimit.by_row(ratios, plus_one=False)
         parts = np.array(trees).reshape(-1, 3, LEAVES).transpose(1, 0, 2).copy()
-        return cls(quantile, parts[0].astype(np.int64), parts[1], parts[2])
+        quantile = _quantile(pooled, ratios, STILL_FOLLOWED)
+        return cls(signs, own_edges, index, parts[0].astype(np.int64), parts[1], parts[2], pooled, quantile)
 
-    def __call__(self, X: Floats) -> Floats:
-        return self.pooled * multiply_leaves(X, self.columns, self.thresholds, self.factors)
+    def __call__(self, X: Floats) -> tuple[Floats, Floats]:
+        """Each subject's quantile of C, and its smooth index."""
+        X = X * self.signs
+        index = self.index(bin_columns(X, self.edges))
+        scale = multiply_leaves(np.column_stack([X, index]), self.columns, self.thresholds, self.factors)
+        return self.pooled * scale, index
+
+    def draw(self, quantiles: Floats, after: Floats, chances: Floats) -> Floats:
+        """Censoring times past `after`, or ∞, for subjects with these `quantiles`. `chances` are uniform."""
+        scale = quantiles / self.pooled
+        law = self.ratios.curves(np.zeros(1, np.int64))
+        return np.maximum(after, scale * law.invert(chances * law.evaluate((after / scale)[None]))[0])
+
+
+def _edges(X: Floats) -> Floats:
+    return np.ascontiguousarray(np.sort(X.T)[:, np.arange(BINS - 1) * len(X) // (BINS - 1)])
 
 
 def _scores(pooled: ProductLimit, ratios: Outcomes, stage: _Stage) -> Floats:
@@ -85,17 +113,6 @@ def _scores(pooled: ProductLimit, ratios: Outcomes, stage: _Stage) -> Floats:
     curve, time = pooled.curves(np.zeros(1, np.int64)), ratios.time
     high, low = curve.evaluate(np.nextafter(time, 0)[None])[0], curve.evaluate(time[None])[0] * ratios.event
     return (stage.integral(high) - stage.integral(low)) / np.maximum(high - low, 1e-300)
-
-
-def _in_a_pair(codes: Codes, scores: Floats) -> int:
-    """A column that matters only together with another, as on a checkerboard, or −1. No single split shows it."""
-    if codes.shape[1] > _MOST_PAIRED_COLUMNS:
-        return -1
-    halves = np.where(codes > middle_bins(codes), 1.0, -1.0)
-    halves -= halves.mean(axis=0)
-    weighted = halves * (scores - scores.mean())[:, None]
-    evidence = np.triu((weighted.T @ halves) ** 2 / (np.square(weighted).T @ np.square(halves) + 1e-12), 1)
-    return int(evidence.max(axis=1).argmax()) if evidence.max() > 6 + 4 * np.log(codes.shape[1]) else -1
 
 
 def _quantile(pooled: ProductLimit, ratios: Outcomes, share_above: float) -> float:

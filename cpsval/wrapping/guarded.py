@@ -19,7 +19,7 @@ from cpsval.methods.mondrian.calibrator import MondrianCurves
 from cpsval.methods.self_consistent.calibrator import SelfConsistentIPOT
 from cpsval.wrapping.ranks import RankRule
 from cpsval.wrapping.shrinkage import ShrunkCurves
-from cpsval.wrapping.support import Support
+from cpsval.wrapping.support import FollowUp, Support
 from cpsval.wrapping.working_models import CauseSpecificCox, CompetingCurves, CurvesOfScore
 
 DEFAULT_METHOD = "self_consistent_ipot"
@@ -53,7 +53,11 @@ class GuardedCalibrator:
         self._rows = len(outcomes)
         competing = self._default and outcomes.competing is not None
         self._causes = CauseSpecificCox.fit(predictions.covariates(), outcomes) if competing else None
-        self._ranks = RankRule.fit(self._curves(predictions), outcomes) if self._default else None
+        self._ranks = None
+        if self._default:
+            follow_up = self.support.follow_up(predictions)
+            ranked = self.support.without_competing(outcomes, follow_up)
+            self._ranks = RankRule.fit(self._curves(predictions), ranked, follow_up)
         return self
 
     def recalibrate(self, predictions: Predictions) -> "GuardedCurves":
@@ -87,9 +91,9 @@ class GuardedCurves(RecalibratedCurves):
         self._support = support
         self._ranks = ranks
         self._dependence = 1.0
-        self._followed = support.followed(predictions)
+        self._censoring = support.follow_up(predictions)
         self.survived = np.zeros(len(base))
-        self.supported_until = support.until(self._followed, self.survived)
+        self.supported_until = support.until(self._censoring, self.survived)
 
     @property
     def in_same_order(self) -> Curves:
@@ -105,15 +109,15 @@ class GuardedCurves(RecalibratedCurves):
         return self.base.restricted_mean(horizon)
 
     def take(self, rows: Ints | slice) -> Self:
-        return self._with(self.base.take(rows), self._followed[rows], self.survived[rows])
+        return self._with(self.base.take(rows), self._censoring[rows], self.survived[rows])
 
     def restart(self, survived: Floats) -> Self:
         reached = np.maximum(survived, self.survived)
-        return self._with(self.base.restart(reached), self._followed, reached)
+        return self._with(self.base.restart(reached), self._censoring, reached)
 
     def given(self, survived: ArrayLike, *, event_free: ArrayLike | None = None) -> Self:
         reached = np.maximum(as_time_of_each(survived, "survived", finite=True, curves=self), self.survived)
-        curves = self._with(self.base.given(reached, event_free=event_free), self._followed, reached)
+        curves = self._with(self.base.given(reached, event_free=event_free), self._censoring, reached)
         curves.index = self.index
         return curves
 
@@ -138,13 +142,13 @@ class GuardedCurves(RecalibratedCurves):
         if self._ranks is None:
             bounds = self.base.lower_bounds(confidences)
         else:
-            bounds = self._ranks.lower_bounds(self.base, confidences, self._dependence)
+            bounds = self._ranks.lower_bounds(self.base, self._censoring, confidences, self._dependence)
         return np.minimum(bounds, self.supported_until[:, None])
 
     def upper_bounds(self, confidences: Floats) -> Floats:
         if self._ranks is None:
             return self._if_supported(self.base.upper_bounds(confidences))
-        return self._if_supported(self._ranks.upper_bounds(self.base, confidences, self._dependence))
+        return self._if_supported(self._ranks.upper_bounds(self.base, self._censoring, confidences, self._dependence))
 
     def medians(self) -> Floats:
         """∞ where the median is not reached within the supported time."""
@@ -154,13 +158,13 @@ class GuardedCurves(RecalibratedCurves):
         supported = np.where(self.supported_until > self.survived, self.supported_until, -np.inf)
         return np.where(times > supported[:, None], np.inf, times)
 
-    def _with(self, base: Curves, followed: Floats, survived: Floats) -> Self:
+    def _with(self, base: Curves, censoring: FollowUp, survived: Floats) -> Self:
         if self._ranks is not None:
             self._ranks.check(self._dependence, survived)
         twin = copy(self)
         twin.base = base
         twin.index = None
-        twin._followed = followed
+        twin._censoring = censoring
         twin.survived = survived
-        twin.supported_until = self._support.until(followed, survived)
+        twin.supported_until = self._support.until(censoring, survived)
         return twin

@@ -16,6 +16,8 @@ from cpsval.wrapping.guarded import DEFAULT_METHOD, GuardedCalibrator, GuardedCu
 # Unlike the unguarded method, it needs neither full follow-up nor many rows.
 _COVERS = [
     ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring"),
+    ("continuous_times", "smooth_model", "shared_model_error", "bounded_dependence"),
+    ("continuous_times", "smooth_model", "shared_model_error", "ignorable_censoring", "inspections"),
     (*LARGE_AND_SMOOTH, "no_censoring"),
 ]
 
@@ -34,6 +36,7 @@ class GuardedDefault:
     """What `ConformalSurvival` does with a fitted model: self-consistent iPOT, with bounds that the data support."""
 
     asymptotic = True
+    needs = ("last_ok", "dependence")
     claims: ClassVar[Claims] = {
         **dict.fromkeys(("monotone_curves", "monotone_bounds"), ((),)),
         **dict.fromkeys(("lower_bound_coverage", "upper_bound_coverage"), _COVERS),

@@ -13,7 +13,7 @@ def test_binning_growing_and_predicting_agree_with_the_obvious_way(seed):
     codes = bin_columns(X, edges)
     assert np.array_equal(codes.T, [np.searchsorted(*pair) for pair in zip(edges, X.T, strict=True)])
     target = X[:, 0] * (X[:, 1] > 3) + rng.normal(size=150)
-    columns, cuts, leaf = grow(codes, target, 8, 7.0, -1)
+    columns, cuts, leaf = grow(codes, target, 8, 7.0)
     assert np.array_equal(leaf, leaves(codes, target, 8, 7.0))
     assert 2 < len(set(leaf)) < LEAVES
     thresholds = np.where(cuts < BINS, edges[columns, cuts.clip(max=BINS - 2)], np.inf)

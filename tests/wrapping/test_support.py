@@ -15,7 +15,7 @@ def supported(X, outcomes, new=None, survived=0.0):
     """With a model that says the same of everyone."""
     fitted = Support.fit(unscored(X), outcomes, by_curves=False)
     new = X if new is None else new
-    return fitted.until(fitted.followed(unscored(new)), survived)
+    return fitted.until(fitted.follow_up(unscored(new)), survived)
 
 
 def unscored(X):
