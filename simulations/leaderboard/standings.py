@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+from scipy.special import stdtrit
 
 from cpsval.study.records import BROKEN_COVERAGE, Measured
 from cpsval.study.results import Results
@@ -38,12 +39,22 @@ class Standings:
     def coverage(self, method: str, scenario: str) -> Measured:
         return self._rows[method, scenario].measures["coverage"]
 
+    def _margin(self, method: str, scenario: str) -> float:
+        """Half the width of the coverage's 95% interval."""
+        replicates = self._rows[method, scenario].replicates
+        return float(stdtrit(replicates - 1, 0.975)) * self.coverage(method, scenario).error
+
     def covers(self, method: str, scenario: str) -> bool:
-        coverage = self.coverage(method, scenario)
-        return coverage.mean >= BROKEN_COVERAGE
+        return self.coverage(method, scenario).mean - self._margin(method, scenario) >= BROKEN_COVERAGE
+
+    def falls_short(self, method: str, scenario: str) -> bool:
+        return self.coverage(method, scenario).mean + self._margin(method, scenario) < BROKEN_COVERAGE
 
     def shortfalls(self, method: str, scenarios: Sequence[str]) -> int:
-        return sum(not self.covers(method, scenario) for scenario in scenarios)
+        return sum(self.falls_short(method, scenario) for scenario in scenarios)
+
+    def undecided(self, method: str, scenarios: Sequence[str]) -> int:
+        return sum(not self.covers(method, name) and not self.falls_short(method, name) for name in scenarios)
 
     def worst(self, method: str, scenarios: Sequence[str]) -> Measured:
         return min((self.coverage(method, scenario) for scenario in scenarios), key=lambda one: one.mean)
@@ -80,9 +91,11 @@ class Standings:
         for scenario in self.ignorable:
             covering = {name: self.paired(name, scenario, "pinball_loss") for name in self.rivals}
             covering = {name: loss for name, loss in covering.items() if self.covers(name, scenario)}
+            if not covering:
+                continue
             best = min(covering, key=lambda name: loss.mean if (loss := covering[name]) else np.inf)
             loss = covering[best]
             beaten = loss is not None and loss.mean < -max(margin, _CLEAR * loss.error)
-            if beaten or not self.covers(self.baseline, scenario):
+            if beaten or self.falls_short(self.baseline, scenario):
                 losses.append(Loss(scenario, best, loss))
         return losses

@@ -27,8 +27,9 @@ def validity(standings: Standings) -> str:
     groups = {"all but dependent censoring": standings.ignorable, **standings.blocks}
     return _section(
         "Validity",
-        f"The number of scenarios in which the 90% lower bound falls short, and in brackets its lowest coverage. It "
-        f"falls short where it covers less than {BROKEN_COVERAGE:.0%}. "
+        f"The number of scenarios in which the 90% lower bound falls short, then the number that are undecided, and in "
+        f"brackets its lowest coverage. It falls short where the 95% interval of its coverage lies below "
+        f"{BROKEN_COVERAGE:.0%}, and covers where it lies above. Otherwise the scenario is undecided. "
         "T is the event model: the true law, its log time shifted by 0.5, or a covariate omitted. "
         "C is the censoring model: the true law, or one that expects censoring e times too soon (wrong) or too late "
         "(lenient). Under type II censoring it is the large-sample limit.",
@@ -37,7 +38,8 @@ def validity(standings: Standings) -> str:
             [
                 _label(standings, method),
                 *(
-                    f"{standings.shortfalls(method, names)} ({_shown(standings.worst(method, names), 4)})"
+                    f"{standings.shortfalls(method, names)} short, {standings.undecided(method, names)} undecided "
+                    f"({_shown(standings.worst(method, names), 4)})"
                     for names in groups.values()
                 ),
             ]

@@ -141,7 +141,7 @@ def write_report(results: Results, costs: Results, settings: Settings, folder: P
         f"{settings.splits} splits, with at most {MOST_TRAINING_ROWS:,} training rows. *Reused* calibrates on the "
         "training and validation rows, as the authors' code does; *held out* on the validation rows alone. SC-iPOT is "
         "self-consistent iPOT. [Every mean and its error](csd-ipot.csv); "
-        "[what reproduces, and why](../../docs/reproductions.md).",
+        "[what reproduces, and why](../reproductions.md).",
         "## CSD-iPOT: wins / losses / ties",
         "Brackets count those with p < 0.05 by Welch's test, with no correction for the number of tests. Means within "
         "0.1% tie. Cal_ws is scored on data sets of 1,000 rows or more. *MAE-PO* weighs censored rows on both sides. "

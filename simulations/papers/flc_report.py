@@ -134,7 +134,7 @@ def write_report(results: Results, settings: Settings, folder: Path) -> None:
         f"Made by `python -m simulations.papers`: {settings.flc_splits} splits ({settings.survival_forest_splits} for "
         f"RSF) and {settings.flc_trees} trees a forest. Ours is the mean ± its Monte Carlo error on this cohort, with "
         "the standard deviation over splits in brackets. The paper has one split. Times are in days. "
-        "[What reproduces, and why](../../docs/reproductions.md).",
+        "[What reproduces, and why](../reproductions.md).",
         "## Table 1: run times and uniformity, synthetic censoring",
         "Our CPU seconds and KS p-values are medians over splits. RSF's training time includes its predictions. "
         "The p-values of CPS are smoothed; all others are the curve's value at the true time.",

@@ -11,8 +11,8 @@ WRONG = ("optimistic", "pessimistic", "overconfident", "omits", "exaggerated")
 FITTED = ("cox", "weibull_aft", "forest")
 CENSORING = {"exponential": 0.3, "uniform": 0.5, "lognormal": 0.7, "covariate": 0.5, "administrative": 0.5}
 GRIDS: dict[str, dict[str, Any]] = {
-    "design": {"weibull": "weibull", "lognormal": "lognormal"},
-    "fresh": {law.__name__: law() for law in (laws.Gamma, laws.Gompertz, laws.Frailty, laws.Laplace)},
+    "fresh": {law.__name__: law() for law in (laws.Fatigue, laws.Skewed, laws.Additive, laws.Bathtub)},
+    "design": {law.__name__: law() for law in (laws.Gamma, laws.Gompertz, laws.Frailty, laws.Laplace)},
 }
 
 
@@ -45,8 +45,7 @@ def cells() -> Iterator[Cell]:
 def _models(law: Any) -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "true", "true", {"model": "true"}
     yield from (("wrong", name, {"model": name}) for name in WRONG)
-    if isinstance(law, laws.Law):
-        yield "wrong", "hazard too low", {"model": laws.HazardTooLow(law)}
-        yield "wrong", "wrong family", {"model": laws.WrongFamily(law)}
+    yield "wrong", "hazard too low", {"model": laws.HazardTooLow(law)}
+    yield "wrong", "wrong family", {"model": laws.WrongFamily(law)}
     yield from ((name, name, {"model": name}) for name in FITTED)
     yield "heavy ties", "optimistic", {"model": "optimistic", "ties": 0.5, "round_censoring": True}

@@ -1,6 +1,7 @@
-"""The laws and wrong models of the fresh grid, which were written after the method was fixed.
+"""The laws and wrong models of the two grids.
 
-None of these laws has the shape of one of the method's four links, so no plain form of its map is exactly right.
+The method's links were chosen with the first four laws in view. The last four were written afterwards, and none has
+the shape of a link.
 """
 
 from abc import abstractmethod
@@ -95,6 +96,47 @@ class Laplace(Law):
 
     def time_at(self, survival: Floats, effect: Floats) -> Floats:
         return np.exp(effect + 0.5 * np.where(survival > 0.5, np.log(2 - 2 * survival), -np.log(2 * survival)))
+
+
+class Fatigue(Law):
+    """Birnbaum–Saunders times, as for a growing crack, stretched by the covariates."""
+
+    def survival(self, time: Floats, effect: Floats) -> Floats:
+        return special.ndtr(-2 * np.sinh((np.log(time) - effect) / 2) / 0.8)
+
+    def time_at(self, survival: Floats, effect: Floats) -> Floats:
+        return np.exp(effect + 2 * np.arcsinh(-0.4 * special.ndtri(survival)))
+
+
+class Skewed(Law):
+    """Log times with sinh–arcsinh noise, which leans towards early events."""
+
+    def survival(self, time: Floats, effect: Floats) -> Floats:
+        return special.ndtr(-np.sinh(0.8 * np.arcsinh((np.log(time) - effect) / 0.45) + 0.4))
+
+    def time_at(self, survival: Floats, effect: Floats) -> Floats:
+        return np.exp(effect + 0.45 * np.sinh((np.arcsinh(-special.ndtri(survival)) - 0.4) / 0.8))
+
+
+class Additive(Law):
+    """A constant hazard set by the covariates, plus one of wear that is the same for everyone."""
+
+    def survival(self, time: Floats, effect: Floats) -> Floats:
+        return np.exp(-time * (0.4 * np.exp(-1.3 * effect) + 0.15 * time))
+
+    def time_at(self, survival: Floats, effect: Floats) -> Floats:
+        rate = 0.4 * np.exp(-1.3 * effect)
+        return (np.sqrt(rate**2 - 0.6 * np.log(survival)) - rate) / 0.3
+
+
+class Bathtub(Law):
+    """Proportional odds on a hazard that first falls and then rises."""
+
+    def survival(self, time: Floats, effect: Floats) -> Floats:
+        return 1.0 / (1.0 + np.expm1(0.4 * np.expm1(time**0.7)) * np.exp(-1.8 * effect))
+
+    def time_at(self, survival: Floats, effect: Floats) -> Floats:
+        return np.log1p(np.log1p((1.0 / survival - 1.0) * np.exp(1.8 * effect)) / 0.4) ** (1 / 0.7)
 
 
 @dataclass(repr=False, eq=False)

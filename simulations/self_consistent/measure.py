@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 import cpsval
 from cpsval import Curves
 from cpsval.scenarios import Scenario, build_scenario
+from cpsval.wrapping.shrinkage import ShrunkCurves
 from simulations.self_consistent.grids import FITTED, Cell
 from simulations.self_consistent.laws import Floats
 
 LEVELS = np.arange(1, 20) / 20
 TEST_ROWS = 450
 SIZES, USUAL_SIZE = (200, 2000, 20_000), 2000
-OURS, RIVAL = "self-consistent iPOT", "KSP"
+OURS = "self-consistent iPOT"
+DEFAULT = "the default"
+RIVAL = "KSP"
 
 # From the calibration rows' curves, times, events and covariates, and the new subjects' curves and covariates.
 Method = Callable[[Curves, Floats, NDArray[np.bool_], Floats, Curves, Floats], Curves]
@@ -52,12 +55,14 @@ def measure(cell: Cell, replicates: int, rng: np.random.Generator) -> Iterator[d
         new = scenario.draw_subjects(1, TEST_ROWS, rng)[0][0]
         truth, weights, predicted = scenario.truth(new), group_weights(scenario, new), scenario.model.curves(new)
         assert truth is not None
-        for size in SIZES if kind in ("true", "wrong") else [USUAL_SIZE]:
+        for size in SIZES if kind in ("true", "wrong") and cell.labels["grid"] == "fresh" else [USUAL_SIZE]:
             if size > USUAL_SIZE and replicate >= max(2, replicates // 4):
                 continue
             draw = scenario.draw(1, size, rng)
             seen = scenario.model.curves(draw.X[0]), draw.time[0], draw.event[0], draw.X[0]
-            for name, method in METHODS.items():
-                everyone, subgroup = errors(method(*seen, predicted, new), truth, weights)
+            calibrated = {name: method(*seen, predicted, new) for name, method in METHODS.items()}
+            calibrated[DEFAULT] = ShrunkCurves(calibrated[OURS], predicted, size)
+            for name, curves in calibrated.items():
+                everyone, subgroup = errors(curves, truth, weights)
                 labels = cell.labels | {"method": name}
                 yield {**labels, "rows": size, "replicate": replicate, "everyone": everyone, "subgroup": subgroup}

@@ -6,7 +6,7 @@ from scipy.stats import beta
 
 import cpsval
 from cpsval.checks import CLAIMS
-from cpsval.methods.rivals.pac_cqr import PacCQR
+from cpsval.methods.rivals.cqr import PacCQR
 from cpsval.study import load_study, run_study
 from cpsval.study.plan import Plan
 from tests.study.helpers import CENSORED, SMALL, OrderStatistic, by_claim, run_one, study

@@ -10,10 +10,10 @@ from cpsval.core.protocols import Sample, Setting
 from cpsval.kernels.weighted_quantile import weighted_quantiles
 from cpsval.methods.baselines.uncalibrated import Uncalibrated
 from cpsval.methods.rivals.candes import Candes
+from cpsval.methods.rivals.cqr import NaiveCQR
 from cpsval.methods.rivals.gui import Gui
 from cpsval.methods.rivals.ipcw import AIPCW, IPCW
 from cpsval.methods.rivals.level_search import LevelSearch
-from cpsval.methods.rivals.naive_cqr import NaiveCQR
 from cpsval.methods.rivals.sesia_svetnik import SesiaSvetnik
 from cpsval.methods.rivals.shared import censoring_weights, lowered
 from cpsval.scenarios import ScenarioSpec, build_scenario
@@ -88,6 +88,27 @@ def test_gui_stops_where_its_twins_error_crosses():
         assert errors[0] <= 0.2 < errors[1]
         candidates = [naive.gui_candidate(trial.model, trial.censoring, x, level, 60) for x in subjects]
         np.testing.assert_allclose(bounds[replicate], candidates)
+
+
+@pytest.mark.parametrize(("shift", "falls_back"), [(0.0, False), (3.0, True)])
+def test_sesia_and_svetniks_search_takes_a_grid_level_or_else_a_multiple_of_the_models_bound(shift, falls_back):
+    trial = Trial(**SMOOTH | {"model": {"name": "optimistic", "shift": shift}}, replicates=1, rows=60)
+    bounds = trial.fit(Gui(search="grid")).lower_bound(trial.X, 0.8)[0]
+    rows, levels = trial.rows(0), np.linspace(0.01, 0.99, 200)
+    assert (naive.gui_error(trial.model, trial.censoring, rows, 0.01) > 0.2) == falls_back
+    if falls_back:
+        own = trial.model(trial.calibration.X[0]).quantile(0.2)[:, 0]
+        multiple = naive.last_level_before_failing(
+            np.linspace(0, 1, 200), lambda share: naive.weighted_error(trial.censoring, rows, share * own) <= 0.2
+        )
+        expected = multiple * trial.model(trial.X[0]).quantile(0.2)[:, 0]
+    else:
+        level = naive.last_level_before_failing(
+            levels, lambda level: naive.gui_error(trial.model, trial.censoring, rows, level) <= 0.2
+        )
+        expected = [naive.gui_candidate(trial.model, trial.censoring, x, level, 60) for x in trial.X[0]]
+    assert bounds.min() > 0
+    np.testing.assert_allclose(bounds, expected)
 
 
 @pytest.mark.parametrize("keys", [SMOOTH, TIED])

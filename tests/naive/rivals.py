@@ -42,9 +42,12 @@ def gui_candidate(model, censoring, x, level, size):
 
 
 def gui_error(model, censoring, rows, level):
+    return weighted_error(censoring, rows, [gui_candidate(model, censoring, row.X, level, len(rows)) for row in rows])
+
+
+def weighted_error(censoring, rows, candidates):
     missed = total = 0.0
-    for row in rows:
-        candidate = gui_candidate(model, censoring, row.X, level, len(rows))
+    for row, candidate in zip(rows, candidates, strict=True):
         if candidate <= row.censoring_time:
             weight = 1 / reaches(censoring(row.X), candidate)
             missed, total = missed + weight * (row.time < candidate), total + weight

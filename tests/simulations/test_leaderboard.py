@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,7 +16,8 @@ STUDY = """
 levels = [0.1]
 claims = ["lower_bound_coverage"]
 baseline = "naive_cqr"
-max_replicates = 32
+min_replicates = 256
+max_replicates = 256
 methods = ["naive_cqr", "uncalibrated", "candes"]
 scenarios = [
     { name = "right@a", censoring = "exponential" },
@@ -68,6 +70,15 @@ def test_a_small_leaderboard_puts_validity_before_sharpness(tmp_path, monkeypatc
     ]
     assert "candes (needs everyone's censoring time)" in (tmp_path / "out/leaderboard.md").read_text(encoding="utf-8")
     assert "uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/comparison.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize(("coverage", "counts"), [(0.88, (1, 0)), (0.885, (0, 1)), (0.895, (0, 1)), (0.9, (0, 0))])
+def test_only_a_whole_interval_condemns_or_clears(coverage, counts):
+    measures = {"coverage": Measured(mean=coverage, error=0.004)}
+    row = SimpleNamespace(method="ours", scenario="a", replicates=48, measures=measures)
+    standings = Standings(SimpleNamespace(baseline="ours", methods=[], scenarios=[], sharpness=[row]))
+    assert (standings.shortfalls("ours", ["a"]), standings.undecided("ours", ["a"])) == counts
+    assert standings.covers("ours", "a") == (counts == (0, 0))
 
 
 def test_differences_from_a_reference_count_both_errors():

@@ -7,11 +7,12 @@ from simulations.self_consistent import __main__ as command
 from simulations.self_consistent import measure
 from simulations.self_consistent.grids import GRIDS, cells
 
+LAWS = GRIDS["fresh"] | GRIDS["design"]
 CELLS = [cell for cell in cells() if cell.labels["censoring"] == "uniform"]
 
 
-@pytest.mark.parametrize("law", GRIDS["fresh"].values(), ids=GRIDS["fresh"])
-def test_each_fresh_law_draws_from_its_own_curves(law):
+@pytest.mark.parametrize("law", LAWS.values(), ids=LAWS)
+def test_each_law_draws_from_its_own_curves(law):
     X, time = law.sample(2000, np.random.default_rng(0))
     # By the DKW inequality, 2,000 uniform values pass 0.05 once in 10,000 tries.
     assert np.abs(np.sort(law.curves(X).survival_at_each(time)) - np.linspace(0, 1, 2000)).max() < 0.05
@@ -31,7 +32,7 @@ def test_the_error_is_0_for_the_truth_alone():
 @pytest.mark.compiled
 def test_the_command_writes_every_table(tmp_path, monkeypatch):
     chosen = [
-        cell for cell in CELLS if cell.labels["law"] in ("Gompertz", "weibull") and cell.labels["model"] == "omits"
+        cell for cell in CELLS if cell.labels["law"] in ("Gompertz", "Fatigue") and cell.labels["model"] == "omits"
     ]
     monkeypatch.setattr(command, "cells", lambda: chosen)
     monkeypatch.setattr(measure, "SIZES", (200, 2000))

@@ -8,7 +8,7 @@ from cpsval.core.protocols import Claims, Tail
 from cpsval.kernels.types import Floats
 from cpsval.methods.baselines import KaplanMeierMethod, KaplanMeierPredictor
 from cpsval.methods.mondrian_plugin import MondrianMethod, MondrianPredictor
-from cpsval.methods.rivals.pac_cqr import PacCQR
+from cpsval.methods.rivals.cqr import PacCQR
 
 _TIGHT = [("no_censoring", "continuous_times")]
 _WOBBLE = 1e-3

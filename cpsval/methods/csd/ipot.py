@@ -39,6 +39,10 @@ class CSDiPOT(CurveCalibrator):
     repeats : int, optional
         How many values stand for a censored row. By default, the limit of infinitely many. It costs no memory.
 
+    References
+    ----------
+    Qi, Yu and Greiner (2024). CSD-iPOT. NeurIPS.
+
     Examples
     --------
     A model that expects events to come twice as late as they do:

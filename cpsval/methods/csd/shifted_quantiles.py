@@ -175,6 +175,10 @@ class CSD(CurveCalibrator):
     repeats : int, default 1000
         How many times from the marginal Kaplan–Meier curve stand for a censored row. It costs no memory.
 
+    References
+    ----------
+    Qi, Yu and Greiner (2024). Conformalized survival distributions. ICML.
+
     Examples
     --------
     A model that expects events to come twice as late as they do:

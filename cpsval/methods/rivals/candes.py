@@ -21,6 +21,10 @@ class Candes(WeightedRival):
 
     Unless `cutoff` is given, it is the quantile of the training rows' censoring times that gives those rows the
     largest mean bound.
+
+    References
+    ----------
+    Candès, Lei and Ren (2023). Conformalized survival analysis. Journal of the Royal Statistical Society B.
     """
 
     needs = ("censoring_times",)

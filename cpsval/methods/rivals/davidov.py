@@ -20,6 +20,10 @@ class DavidovFocused(Rival):
     An event weighs 1 / P(δ = 1 | x), by a logistic regression on the training rows. Events come earlier than other
     rows' hidden times, so right weights make it conservative. No fact of a scenario says that the weights are right,
     so it claims coverage only where nothing is censored.
+
+    References
+    ----------
+    Davidov and others (2025). Conformalized survival analysis for general right-censored data. ICLR.
     """
 
     asymptotic = True
@@ -50,6 +54,10 @@ class DavidovFused(DavidovFocused):
     """Davidov's fused bound: as the focused one, but censored rows count where they fall short less often than events.
 
     Whether they do is told by two more logistic regressions, at the nearest of the search's 28 levels.
+
+    References
+    ----------
+    Davidov and others (2025). Conformalized survival analysis for general right-censored data. ICLR.
     """
 
     def prepare(self, setting: Setting) -> None:

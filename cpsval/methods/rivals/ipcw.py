@@ -24,9 +24,14 @@ class IPCW(WeightedRival):
     """IPCW: the model's highest quantile whose error among the events, weighted against censoring, is small enough.
 
     `grid` confines the search to these quantile levels, and falls back to the lowest.
+
+    References
+    ----------
+    Farina, Tchetgen Tchetgen and Kuchibhotla (2025). arXiv:2501.04615.
     """
 
     asymptotic = True
+    least_chance: float | None = 1e-5  # of being uncensored, as in the authors' code
     covers_given = ((*RIGHT_WEIGHTS, "full_follow_up", "large_calibration"),)
 
     def __init__(self, grid: Sequence[float] | None = None, true_censoring: bool = False) -> None:
@@ -35,7 +40,7 @@ class IPCW(WeightedRival):
 
     def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> LowerBounds:
         time, censoring = calibration.time, self.censoring(calibration.X)
-        weights = censoring_weights(censoring, time) * calibration.event
+        weights = censoring_weights(censoring, time, self.least_chance) * calibration.event
         search = LevelSearch(self.error(self.curves(calibration.X), censoring, time, weights), len(time), self.grid)
         effective = weights.sum(axis=1) ** 2 / np.maximum(np.vecdot(weights, weights), 1.0)
         return LowerBounds(lambda X, confidence: self.quantile(X, search.survival_at(confidence)), effective)
@@ -52,7 +57,16 @@ class AIPCW(IPCW):
 
     That needs a censoring model bounded away from 0, which no fact of a scenario promises for a wrong one. So it
     claims only what IPCW does.
+
+    This is not the authors' code, which sums the augmentation over the observed censoring times and lets a weight reach
+    100,000. Here it is an integral, and no row outweighs its sample. The two agree while Ĝ stays well above 0.
+
+    References
+    ----------
+    Farina, Tchetgen Tchetgen and Kuchibhotla (2025). arXiv:2501.04615.
     """
+
+    least_chance = None
 
     def error(self, curves: Curves, censoring: Curves, time: Floats, weights: Floats) -> Error:
         """Integrating the augmentation by parts turns a row's term for the quantile q, with s = S(q−), into

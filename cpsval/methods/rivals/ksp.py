@@ -33,6 +33,10 @@ class KSP(CurveCalibrator):
     parameters_ : tuple of float
         a, b and c. (1, 0, 1) leaves the curves as they are.
 
+    References
+    ----------
+    Kolmogorov–Smirnov-based post-processing (KSP). NeurIPS 2025.
+
     Examples
     --------
     A model that expects events to come twice as late as they do:

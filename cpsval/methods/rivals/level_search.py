@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from cpsval.core.arrays import as_probabilities
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import ROUNDING, Floats
+from cpsval.kernels.types import ROUNDING, Bools, Floats
 
 # Survival levels, falling. They start a hair below 1, which a very optimistic model needs.
 LADDER: Floats = ndtr(np.concatenate([[7.0, 6.0, 5.0, 4.0, 3.5], np.arange(3.0, -2.6, -0.25)]))
@@ -41,6 +41,10 @@ class LevelSearch:
         self._fallback = 1.0 if grid is None else grid[0]
         self._error_at_rung = cache(error)
         self.survival_at: Callable[[float], Floats] = cache(self._search)
+
+    def fails_at_once(self, confidence: float) -> Bools:
+        """The replicates in which even the first level errs too often."""
+        return self._error_at_rung(float(self._levels[0])) > 1.0 - confidence + ROUNDING
 
     def _search(self, confidence: float) -> Floats:
         allowed = 1.0 - confidence + ROUNDING

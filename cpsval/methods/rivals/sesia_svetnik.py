@@ -14,18 +14,25 @@ from cpsval.methods.rivals.shared import RIGHT_WEIGHTS, LowerBounds, WeightedRiv
 class SesiaSvetnik(WeightedRival):
     """Sesia and Svetnik: hidden censoring times are imputed, and no bound exceeds the model's own.
 
-    `base` is the method that is run on the result: "gui", or "candes" with its optional `cutoff`.
+    `base` is the method that is run on the result: "gui", with the `search` of the authors' code by default, or
+    "candes" with its optional `cutoff`.
+
+    References
+    ----------
+    Sesia and Svetnik (2025). Doubly robust conformalized survival analysis with right-censored data. ICML.
     """
 
     asymptotic = True
     covers_given = ((*RIGHT_WEIGHTS, "large_calibration"), ("true_model",))
 
-    def __init__(self, base: str = "gui", cutoff: float | None = None, true_censoring: bool = False) -> None:
+    def __init__(
+        self, base: str = "gui", cutoff: float | None = None, true_censoring: bool = False, search: str = "grid"
+    ) -> None:
         super().__init__(true_censoring)
         check_choice("base", base, ("gui", "candes"))
         if base == "gui" and cutoff is not None:
             raise InputError('cutoff is given, but only base = "candes" has one. Remove it, or change the base.')
-        self.base = Gui(true_censoring) if base == "gui" else Candes(cutoff, true_censoring)
+        self.base = Gui(true_censoring, search) if base == "gui" else Candes(cutoff, true_censoring)
 
     def prepare(self, setting: Setting) -> None:
         super().prepare(setting)

@@ -78,9 +78,9 @@ def reaches(curves: Curves, time: Floats) -> Floats:
     return curves.evaluate(np.nextafter(time, -1.0).reshape(-1, 1)).reshape(*time.shape[:-1], -1)
 
 
-def censoring_weights(censoring: Curves, time: Floats) -> Floats:
-    """1 / P(C ≥ time). A fitted curve can reach 0, so no row may count for more than its whole sample."""
-    return 1.0 / np.maximum(reaches(censoring, time), 1.0 / time.shape[-1])
+def censoring_weights(censoring: Curves, time: Floats, least_chance: float | None = None) -> Floats:
+    """1 / P(C ≥ time). A fitted curve can reach 0, so by default no row counts for more than its whole sample."""
+    return 1.0 / np.maximum(reaches(censoring, time), least_chance or 1.0 / time.shape[-1])
 
 
 def lowered(quantile: Floats, shift: Floats) -> Floats:

@@ -48,6 +48,11 @@ class SelfConsistentIPOT(Calibrator):
     followed_until_ : float
         The last time to which enough calibration rows were followed. Bounds say nothing past it.
 
+    References
+    ----------
+    The method is this project's own. It applies the curve of Boström, Linusson and Vesterberg (COPA 2023) to the scores
+    of Qi, Yu and Greiner (NeurIPS 2024).
+
     Examples
     --------
     A model that expects events twice too late, and knows nothing of a covariate:

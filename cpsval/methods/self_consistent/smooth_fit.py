@@ -8,15 +8,21 @@ import numpy as np
 from cpsval.core.curves.base import Curves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.score_likelihood import linked
-from cpsval.kernels.selection import moments, standardised
-from cpsval.kernels.types import Floats
+from cpsval.kernels.selection import moments, select_terms, standardised
+from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.self_consistent.background_hazard import Background
-from cpsval.methods.self_consistent.error_direction import Directions
 from cpsval.methods.self_consistent.exposure import Exposure
 from cpsval.methods.self_consistent.links import HAZARDS, NORMAL, ODDS, own_link
-from cpsval.methods.self_consistent.score_curves import CautiousCurves, ScoreCurves, continuous, score_of, scores_at
+from cpsval.methods.self_consistent.score_curves import (
+    CautiousCurves,
+    ScoreCurves,
+    SteppedCurves,
+    continuous,
+    score_of,
+    scores_at,
+    tied_times,
+)
 from cpsval.methods.self_consistent.score_map import LEAST_SCORE, TOP_SCORE, ScoreMap, Scores
-from cpsval.methods.self_consistent.tied_times import SteppedCurves, tied_times
 
 _CLEARLY_BETTER = 0.01  # in log evidence, so that rounding cannot choose between links that fit alike
 # With few events a fault can go unseen, so bounds ask for higher log odds than their confidence: this over the events.
@@ -37,6 +43,49 @@ class _Reading:
         base = continuous(curves) if self.background is None else self.background.apply(curves)
         risk = np.log(scores_at(base, np.array([[self.reference_time]]))[:, 0].clip(*_RISK_RANGE))
         return base if self.tied_times is None else SteppedCurves(base, self.tied_times), risk
+
+
+@dataclass(frozen=True)
+class Directions:
+    """Where a model's error differs most between subjects: sums of features and of their absolute values.
+
+    Features are (features, subjects).
+    """
+
+    columns: Ints
+    feature_moments: Floats
+    weights: Floats
+    sum_moments: Floats
+
+    @classmethod
+    def find(cls, standard: Floats, by: Floats, totals: Floats, *, plain: bool) -> Self | None:
+        """One sum for events that come too soon or too late, and one for events that spread too much or too little.
+
+        A `plain` search is for the first alone, without absolute values. `standard` are the features standardised `by`
+        their moments, and `totals` each subject's numbers from `kernels.score_likelihood.expand`. A residual's
+        variance is the mean of an observed and an expected form, so that no single row can look significant.
+        """
+        shift, spread, variance, expected = totals
+        pairs = [(shift, variance)]
+        if not plain:
+            spread = spread - shift * (spread @ shift / max(shift @ shift, 1e-300))
+            pairs.append((spread, expected * (spread @ spread / max(expected.sum(), 1e-300))))
+        fits = (select_terms(standard, own, (own * own + np.abs(usual)) / 2, not plain) for own, usual in pairs)
+        if not (found := [weights for weights in fits if np.count_nonzero(weights)]):
+            return None
+        weights = np.array(found).reshape(len(found), 2, -1)
+        columns = np.flatnonzero(weights.any(axis=(0, 1)))
+        used = weights[..., columns].reshape(len(found), -1)
+        return cls(columns, by[columns], used, moments(_sums(used, standard[columns])))
+
+    def terms(self, features: Floats) -> Floats:
+        """Each sum, standardised."""
+        standard = standardised(features[self.columns], self.feature_moments)
+        return standardised(_sums(self.weights, standard), self.sum_moments)
+
+
+def _sums(weights: Floats, standard: Floats) -> Floats:
+    return weights @ np.concatenate([standard, np.abs(standard)])
 
 
 @dataclass(frozen=True)
