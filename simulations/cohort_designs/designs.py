@@ -12,7 +12,6 @@ from cpsval.metrics.common.ranks import mass_below, rank
 
 HORIZON = 5.0
 _LEAST_EVENTS = 25  # expected by the horizon, before censoring
-_POPULATION = 200_000
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,9 @@ class CohortDesign:
     @cached_property
     def truth(self) -> dict[str, float]:
         """Of the population that would enter before the horizon, from its true risks and no drawn outcome."""
-        columns, own, other = self._subjects(_POPULATION, np.random.default_rng(0))
-        inside = columns.get("entry", np.zeros(_POPULATION)) < HORIZON
+        count = int(np.clip(100 * self.rows / self._share_in_file, 50_000, 1_000_000))
+        columns, own, other = self._subjects(count, np.random.default_rng(0))
+        inside = columns.get("entry", np.zeros(count)) < HORIZON
         true, given = self._risk(own, other)[inside], columns["risk"][inside]
         ranks = rank(given)[0]
         # Rounding moves the slope a little: each rounded risk stands for the mean true risk behind it.

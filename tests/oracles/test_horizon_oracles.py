@@ -1,4 +1,4 @@
-"""The measures at a horizon against scikit-survival and R's survival package."""
+"""The measures at a horizon against scikit-survival and R's survival, survey and riskRegression."""
 
 import shutil
 import subprocess
@@ -49,16 +49,11 @@ def test_uno_c_and_the_auc_agree_with_scikit_survival():
     assert metrics.time_dependent_auc(**data) == pytest.approx(auc, abs=1e-12)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
 @pytest.mark.parametrize("form", [{}, {"entry": True}, {"competing": True}], ids=str)
 @pytest.mark.parametrize("tied", [False, True])
 def test_calibration_and_concordance_agree_with_r(form, tied):
     data = with_true_risk(np.random.default_rng(1), 300, tied=tied, **form)
-    frame = pd.DataFrame({"entry": 0, "competing": False} | data).astype(float)
-    printed = subprocess.run(
-        ["Rscript", "-e", R_SCRIPT], input=frame.to_csv(), text=True, capture_output=True, check=True
-    ).stdout
-    expected = np.array(printed.split(), float)
+    expected = from_r(R_SCRIPT, {"entry": 0, "competing": False} | data)
     found = metrics.validate_risk(**data)
     slope, harrell = found.measures["slope"], found.measures["harrell_c"]
     figures = [found.observed.estimate, slope.estimate, *found.curve.at([0.2, 0.6])]
@@ -67,3 +62,80 @@ def test_calibration_and_concordance_agree_with_r(form, tied):
     # R's Cox model takes ties by Efron's rule. tests/core/test_cox.py checks ours against the binomial model.
     compared = [at for at in range(len(figures)) if not (tied and 1 <= at <= 4)]
     assert np.array(figures)[compared] == pytest.approx(expected[compared], rel=1e-6)
+
+
+SAMPLED_SCRIPT = """
+suppressMessages({library(survival); library(survey)})
+d <- read.csv(file("stdin"))
+d$z <- log(-log(1 - d$risk))
+d$case <- d$event * (d$time <= 3)
+d$time <- pmin(d$time, 3.25)
+d$id <- seq_len(nrow(d))
+shrink <- sqrt(1 - 1 / nrow(d))  # survey's variance has the factor n / (n - 1)
+observed <- summary(survfit(Surv(time, case) ~ 1, d, weights = w, id = id, robust = TRUE), times = 3)
+line <- svycoxph(Surv(time, case) ~ z, svydesign(~1, weights = ~w, data = d))
+harrell <- concordance(Surv(time, case) ~ z, d, weights = w, reverse = TRUE)
+sites <- svydesign(~site, weights = ~w, data = d)
+brier <- svymean(~I((case - risk)^2), sites)
+caught <- svyratio(~I(case * (risk > 0.3)), ~case, sites)
+cat(format(digits = 12, c(1 - observed$surv, observed$std.err, coef(line), SE(line) * shrink, harrell$concordance,
+  sqrt(harrell$var), coef(brier), SE(brier), coef(caught), SE(caught))))
+"""
+CUT_OFF_SCRIPT = """
+if (!requireNamespace("riskRegression", quietly = TRUE)) quit()
+suppressMessages({library(survival); library(riskRegression); library(prodlim)})
+d <- read.csv(file("stdin"))
+d$status <- d$event + 2 * d$competing
+# The Brier score of 2p for the treated and 0 for the rest falls by 4p(1 - p) for each unit of net benefit at p.
+models <- list(true = d$risk, first = 0.6 * (d$risk > 0.3), second = 0.6 * (d$other > 0.3))
+found <- Score(models, Hist(time, status) ~ 1, d, times = 3, cause = 1, plots = "ROC", null.model = FALSE)
+roc <- subset(found$ROC$plotframe, model == "true")
+at <- roc[which.min(abs(roc$risk - 0.3)), ]
+gain <- subset(found$Brier$contrasts, model == "second" & reference == "first")
+cat(format(digits = 12, c(found$AUC$score$AUC[1], found$AUC$score$se[1], found$Brier$score$Brier[1],
+  found$Brier$score$se[1], at$risk, at$TPR, at$FPR, gain$delta.Brier / 0.84, gain$se / 0.84)))
+"""
+
+
+def from_r(script, columns):
+    if not shutil.which("Rscript"):
+        pytest.skip("needs R")
+    frame = pd.DataFrame(columns).astype(float)
+    done = subprocess.run(["Rscript", "-e", script], input=frame.to_csv(), text=True, capture_output=True, check=True)
+    return np.array(done.stdout.split(), float)
+
+
+def with_errors(*intervals):
+    return np.hstack([(one.estimate, one.standard_error) for one in intervals]).ravel()
+
+
+def test_sampling_weights_agree_with_survival_and_survey():
+    data = with_true_risk(np.random.default_rng(2), 300)
+    site = np.arange(300) % 10
+    weights = np.where(data["event"], 1.0, 4.0)
+    weights /= np.bincount(site, weights)[site]  # for groups of equal weight, our correction is survey's
+    expected = from_r(SAMPLED_SCRIPT, data | {"w": weights, "site": site})
+    found = metrics.validate_risk(**data, weights=weights)
+    ours = with_errors(found.observed, found.measures["slope"], found.measures["harrell_c"])
+    assert ours == pytest.approx(expected[:6], rel=1e-5)
+    case = data["event"] & (data["time"] <= 3)
+    whole = metrics.validate_risk(4 - 3 * case, case, data["risk"], 3, weights=weights, groups=site, thresholds=[0.3])
+    assert with_errors(whole.measures["brier"]) == pytest.approx(expected[6:8])
+    assert with_errors(whole.decision.sensitivity) == pytest.approx(expected[8:])
+
+
+def test_cut_offs_agree_with_risk_regression():
+    rng = np.random.default_rng(3)
+    data = with_true_risk(rng, 2000, competing=True)
+    other = data["risk"] ** np.exp(rng.standard_normal(2000))
+    expected = from_r(CUT_OFF_SCRIPT, data | {"other": other})
+    if not len(expected):
+        pytest.skip("needs riskRegression")
+    found = metrics.validate_risk(**data)
+    assert with_errors(found.measures["auc"], found.measures["brier"]) == pytest.approx(expected[:4], rel=2e-3)
+    at = found.at_cutoffs([expected[4] - 1e-9])  # it treats those at its cut-off too
+    assert [at.sensitivity.estimate[0], 1 - at.specificity.estimate[0]] == pytest.approx(expected[5:7], rel=1e-9)
+    # Our net benefit takes the Aalen–Johansen risk of the treated, where it has one censoring curve for all.
+    gain = found.net_benefit_minus(metrics.validate_risk(**data | {"risk": other}), [0.3])
+    assert gain.estimate[0] == pytest.approx(expected[7], abs=expected[8])
+    assert gain.standard_error[0] == pytest.approx(expected[8], rel=0.15)
