@@ -1,6 +1,7 @@
 """Write reports/dependence."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.product_limit import ProductLimit
-from cpsval.core.protocols import Tail
+from cpsval.core.protocols import Sample, Setting, Tail
 from cpsval.kernels.types import Floats
-from cpsval.methods.mondrian.bins import Bins
+from cpsval.methods.calibrator_plugin import method_class
+from cpsval.methods.registry import method_title
 from cpsval.scenarios import Scenario, ScenarioSpec, build_scenario
 from cpsval.study import load_study
 from simulations.dependence.enumeration import Enumeration
@@ -19,6 +21,13 @@ from simulations.reporting import out_option, plus_minus, progress, table, write
 
 SIZES = ((1, 5), (2, 5), (3, 5), (5, 4), (9, 3), (19, 2), (39, 2))  # rows and stretches
 FACTORS = (1.2, 3.0, 20.0)
+JUMPS: tuple[tuple[str, str, dict[str, Any]], ...] = (
+    ("mondrian_cps", "subjects alike", {"law": {"name": "lognormal", "coefficients": [0.01]}, "covariate_levels": 1}),
+    ("mondrian_cps", "two covariates", {}),
+    ("mondrian_cps", "80% censored", {"rate": 0.8}),
+    ("guarded_default", "two covariates", {"model": "optimistic"}),
+    ("guarded_default", "80% censored", {"model": "optimistic", "rate": 0.8}),
+)
 GAMMAS = np.geomspace(1, 64, 37)
 CONFIDENCE = np.array([0.9])
 TEST_ROWS, BATCHES = 100, 10
@@ -40,31 +49,33 @@ def enumerated(sizes: int, laws: int, rng: np.random.Generator) -> Iterator[list
 
 
 class Fits:
-    """Mondrian CPS with its default bins, on many calibration sets, and new subjects for each."""
+    """A method fitted on many calibration sets, with new subjects for each."""
 
-    def __init__(self, scenario: Scenario, replicates: int, rng: np.random.Generator) -> None:
+    def __init__(self, method: str, scenario: Scenario, replicates: int, rng: np.random.Generator) -> None:
         draw = scenario.draw(replicates, scenario.spec.n_calibration, rng)
         X = scenario.draw_subjects(replicates, TEST_ROWS, rng)[0]
-        score = scenario.model.score(draw.X)
-        bins = Bins.of(score, "auto", "exact")
-        self.table = bins.tabulate(score, draw.outcomes)
-        self.stratum = bins.assign(scenario.model.score(X))
+        plugin = method_class(method)()
+        plugin.prepare(Setting(scenario.train, scenario.model, scenario.censoring_model, None, rng))
+        parts: list[Any] = [slice(None)] if getattr(plugin, "batched", False) else list(range(replicates))
+        samples = (Sample(draw.X[part], draw.time[part], draw.event[part]) for part in parts)
+        self.fitted = [
+            (plugin.fit(scenario.train, sample, rng=rng), X[part]) for part, sample in zip(parts, samples, strict=True)
+        ]
         truth = scenario.truth(X)
         assert truth is not None
         self.truth = truth
 
     def bound(self, tail: str, dependence: float) -> Floats:
-        bounds = self.table.lower_bounds if tail == "lower" else self.table.upper_bounds
-        return bounds(CONFIDENCE, dependence)[self.stratum, 0]
+        return np.vstack([getattr(fit, f"{tail}_bound")(X, 0.9, dependence=dependence) for fit, X in self.fitted])
 
-    def coverage(self, tail: str, dependence: float) -> Floats:
-        bound = self.bound(tail, dependence)
+    def coverage(self, tail: str, bound: Floats) -> Floats:
         after = self.truth.evaluate(bound.reshape(-1, 1)).reshape(bound.shape).mean(axis=1)
         return after if tail == "lower" else 1 - after
 
-    def of_oracle(self, dependence: float) -> Floats:
-        oracle = self.truth.lower_bound(0.9).reshape(self.stratum.shape)
-        return self.bound("lower", dependence).mean(axis=1) / oracle.mean(axis=1)
+    def lower_measures(self, dependence: float) -> list[str]:
+        bound = self.bound("lower", dependence)
+        oracle = self.truth.lower_bound(0.9).reshape(bound.shape)
+        return [_mean(self.coverage("lower", bound)), _mean(bound.mean(axis=1) / oracle.mean(axis=1))]
 
 
 def _mean(values: Floats, decimals: int = 3) -> str:
@@ -72,24 +83,22 @@ def _mean(values: Floats, decimals: int = 3) -> str:
 
 
 def jumps(replicates: int, rng: np.random.Generator) -> Iterator[list[Any]]:
-    for law, rate in (("lognormal", 0.5), ("weibull", 0.5), ("lognormal", 0.8)):
-        for factor in (1.0, 2.0, 5.0, 0.5):
-            spec = ScenarioSpec.model_validate(
-                {"law": law, "censoring": {"name": "jump", "factor": factor}, "rate": rate}
-            )
-            scenario = build_scenario(spec, rng)
-            fits = Fits(scenario, replicates, rng)
-            told = scenario.dependence, 1.0, np.inf
-            cells = (_mean(values) for each in told for values in (fits.coverage("lower", each), fits.of_oracle(each)))
-            yield [f"{law}, {rate:.0%} censored", f"× {factor:g}", *cells]
+    for (method, population, keys), factor in progress(list(product(JUMPS, (1.0, 2.0, 5.0, 0.5))), "Jumps"):
+        spec = ScenarioSpec.model_validate(
+            {"law": "lognormal", "censoring": {"name": "jump", "factor": factor}, **keys}
+        )
+        scenario = build_scenario(spec, rng)
+        fits = Fits(method, scenario, replicates // (4 if method == "guarded_default" else 1), rng)
+        cells = (cell for told in (scenario.dependence, 1.0, np.inf) for cell in fits.lower_measures(told))
+        yield [method_title(method), population, f"times {factor:g}", *cells]
 
 
 def copulas(replicates: int, rng: np.random.Generator) -> Iterator[list[Any]]:
     for entry in load_study("standard").scenarios:
-        if tau := getattr(entry.censoring, "tau", 0):
+        if (tau := getattr(entry.censoring, "tau", 0)) and not entry.title:
             tail = "lower" if tau > 0 else "upper"
-            fits = Fits(build_scenario(entry, rng), replicates, rng)
-            coverage = np.column_stack([fits.coverage(tail, dependence) for dependence in GAMMAS])
+            fits = Fits("mondrian_cps", build_scenario(entry, rng), replicates, rng)
+            coverage = np.column_stack([fits.coverage(tail, fits.bound(tail, each)) for each in GAMMAS])
             needed = [np.interp(0.9, part.mean(axis=0), GAMMAS) for part in np.array_split(coverage, BATCHES)]
             yield [entry.name, tail, _mean(coverage[:, 0]), _mean(np.array(needed), 2)]
 
@@ -115,7 +124,7 @@ def uneven_schedules(replicates: int, rng: np.random.Generator) -> Iterator[list
 _REPORT = """# Bounds under dependent censoring, and from inspections
 
 Made by `python -m simulations.dependence`. Simulated figures are means of {replicates:,} calibration sets of
-1,000 rows, ± a standard error. Coverage comes from the true law. Bounds are those of Mondrian CPS at 90%.
+1,000 rows, ± a standard error. Coverage comes from the true law. Bounds are at 90% confidence.
 
 ## Exact miss rates in one bin
 
@@ -129,13 +138,17 @@ search finds when Γ is 3 and the method is told less.
 
 ## A jump in the hazard on leaving
 
-The ratio is the mean lower bound over the mean of each subject's true 10% quantile. Γ = ∞ is the naive bound.
+Event times are log-normal, and half of the rows are censored unless the row says otherwise. The ratio is the mean lower
+bound over the mean of each subject's true 10% quantile. Γ = ∞ is the naive bound. Subjects who are alike share one bin,
+and otherwise there are ten. The guarded default starts from a model that is too optimistic, and gets a quarter as
+many sets.
 
 {jumps}
 
 ## The Γ that each copula needs
 
-The smallest Γ at which the bound covers 90%, in the scenarios of the standard study. Each name ends in Kendall's tau.
+The smallest Γ at which Mondrian CPS covers 90%, in the scenarios of the standard study.
+Each name ends in Kendall's tau.
 
 {copulas}
 
@@ -163,7 +176,7 @@ def main(out: Path, replicates: int, laws: int, sizes: int, seed: int) -> None:
         laws=laws,
         factors=", ".join(f"{factor:g}" for factor in FACTORS),
         exact=table(["Rows", "Stretches", "Tail", "True Γ", "Told 2", "Told 1"], enumerated(sizes, laws, rngs[0])),
-        jumps=table(["Population", "Hazard on leaving", *measures], jumps(replicates, rngs[1])),
+        jumps=table(["Method", "Population", "Hazard on leaving", *measures], jumps(replicates, rngs[1])),
         copulas=table(["Scenario", "Bound", "Coverage at Γ = 1", "Γ needed"], copulas(replicates, rngs[2])),
         uneven=table(["Rule", "Coverage of the lower bound"], uneven_schedules(replicates, rngs[3])),
     )

@@ -16,6 +16,7 @@ from tests.study.helpers import CENSORED, SMALL, by_claim, run_one, study
 CONTROLS = [name for name in method_names() if hasattr(method_class(name), "breaks")]
 MENDED = {
     "censorings_first": "kaplan_meier",
+    "symmetric_limits": "kaplan_meier",
     "average_as_pac": "pac_cqr",
     "misaligned_rows": "uncalibrated",
 }
@@ -49,14 +50,15 @@ def unexposed(control, use):
     scenarios = tuple(scenario for scenario in standard.scenarios if scenario.matches(entry.scenarios))
     scenarios = tuple(scenario.model_copy(update={"claims": None}) for scenario in scenarios)
     changes = {"methods": (entry,), "scenarios": scenarios, "expect": (), "baseline": None, "only_in": {}}
-    claims = tuple(check.claim.name for check in Plan(standard.model_copy(update=changes)).checks)
+    planned = [(check.scenario, check.claim.name) for check in Plan(standard.model_copy(update=changes)).checks]
+    claims = tuple(dict.fromkeys(claim for _, claim in planned))
     uses = {"suspect": use, "right": MENDED.get(control, "mondrian_cps")}
     methods = tuple(entry.model_copy(update={"name": name, "use": uses[name], "claims": claims}) for name in uses)
     checks = run_study(standard.model_copy(update=changes | {"methods": methods})).checks
     assert claims
     assert not any(check.failures for check in checks)
-    suspect, right = ({c.claim: c.estimate for c in checks if c.method == name} for name in uses)
-    return [claim for claim in claims if suspect[claim] <= max(right[claim], 0)]
+    suspect, right = ({(c.scenario, c.claim): c.estimate for c in checks if c.method == name} for name in uses)
+    return [pair[1] for pair in planned if suspect[pair] <= max(right[pair], 0)]
 
 
 @pytest.mark.parametrize("control", CONTROLS)
