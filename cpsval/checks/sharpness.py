@@ -75,14 +75,14 @@ def _lower_bound_measures(batch: Batch, raw: Floats) -> dict[str, Floats]:
         "trivial_bounds": bound == 0,
         "pinball_loss": np.maximum((1 - CONFIDENCE) * shortfall, -CONFIDENCE * shortfall),
     }
-    if (truth := batch.scenario.truth(batch.X)) is not None:
+    if (truth := batch.truth) is not None:
         measures["bound_ratio"] = bound.mean(axis=1) / truth.lower_bound(CONFIDENCE).reshape(bound.shape).mean(axis=1)
     return measures
 
 
 def _chance_after(batch: Batch, time: Floats) -> Floats:
     """P(T > time) for each test subject: from the true law where it is known, as drawn times add noise."""
-    truth = batch.scenario.truth(batch.X)
+    truth = batch.truth
     if truth is None:
         return (batch.true_time > time).astype(np.float64)
     return truth.evaluate(time.reshape(-1, 1)).reshape(time.shape)

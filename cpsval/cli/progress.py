@@ -43,6 +43,8 @@ def study_progress(show: Show) -> Callable[["Progress"], None]:
         message = f"{progress.settled:,} of {progress.checks:,} checks settled, {progress.replicates:,} replicates"
         if progress.searching:
             show(f"Searching for the worst case of {progress.searching}, {progress.replicates:,} fits", 0.0)
+        elif progress.estimate:
+            show(progress.estimate, 0.0)
         elif progress.settled == progress.checks and not left:
             show(message, 1.0)
         elif not left:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cpsval.cli.options import given, run_and_report, run_options
+from cpsval.cli.options import run_and_report, run_options, study_to_run
 
 _CONCLUSIONS = {
     0: "Finding nothing is no certificate: cpsval validate gives one.",
@@ -24,18 +24,19 @@ _CONCLUSIONS = {
 )
 @click.option("--fits", type=int, metavar="N", help="Fit each method at most N times.  [default: about 2,500]")
 @run_options
-def search(study: str, methods: tuple[str, ...], fits: int | None, seed: int | None, **options: Any) -> None:
+def search(study: str, methods: tuple[str, ...], fits: int | None, **options: Any) -> None:
     """Hunt for the scenario in which a method breaks its promises.
 
     A confirmed failure is reduced to the plainest scenario that shows it, and written as DIR/worst-case.toml. A STUDY
     file can give the methods, with their options, and limits on what is searched.
     """
     from cpsval.cli.outcome import print_problems
-    from cpsval.study import load_study
-    from cpsval.study.plan import search_alone, with_methods
+    from cpsval.study import Results
+    from cpsval.study.plan import search_alone
 
-    spec = load_study(study, **given(seed=seed, fits=fits))
-    results = run_and_report(search_alone(with_methods(spec, methods) if methods else spec), study, **options)
-    print_problems(results, options["out"])
-    click.echo(f"{_CONCLUSIONS[results.exit_status]}\nReport: {options['out'] / 'report.html'}")
-    raise SystemExit(results.exit_status)
+    def print_outcome(results: Results) -> None:
+        print_problems(results, options["out"])
+        click.echo(f"{_CONCLUSIONS[results.exit_status]}\nReport: {options['out'] / 'report.html'}")
+
+    spec = search_alone(study_to_run(study, methods, options, fits=fits))
+    run_and_report(spec, study, print_outcome, **options)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cpsval.cli.options import given, run_and_report, run_options
+from cpsval.cli.options import run_and_report, run_options, study_to_run
 
 
 @click.command()
@@ -26,7 +26,6 @@ def validate(
     fits: int | None,
     tolerance: float | None,
     keep_going: bool | None,
-    seed: int | None,
     **options: Any,
 ) -> None:
     """Run a study and write its validity report.
@@ -36,13 +35,9 @@ def validate(
     from where it stopped.
     """
     from cpsval.cli.outcome import print_outcome
-    from cpsval.study import load_study
-    from cpsval.study.plan import with_methods
 
     source = study or ("plugin" if methods else "standard")
-    spec = load_study(source, **given(seed=seed, fits=fits, tolerance=tolerance, keep_going=keep_going or None))
+    spec = study_to_run(source, methods, options, fits=fits, tolerance=tolerance, keep_going=keep_going or None)
     if tolerance is not None and tolerance > spec.asymptotic_tolerance:
         spec = spec.model_copy(update={"asymptotic_tolerance": tolerance})
-    results = run_and_report(with_methods(spec, methods) if methods else spec, source, **options)
-    print_outcome(results, options["out"], own_methods=bool(methods))
-    raise SystemExit(results.exit_status)
+    run_and_report(spec, source, lambda results: print_outcome(results, options["out"], bool(methods)), **options)

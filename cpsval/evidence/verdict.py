@@ -1,6 +1,6 @@
 """From the error rates of many replicates to a verdict on their largest excess over the nominal levels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -35,12 +35,18 @@ class Judgement:
     Any cell can raise a false alarm, so the band `low` to `high`, and with it the interval's lower end, splits its
     error probability among them. For the upper end to be wrong, the one cell with the largest true excess must be
     underrated, so there every cell is tested at the whole of `holds_probability`.
+
+    A level that no replicate has been asked at yet is left out of the band. Nothing `holds` while there is one.
     """
 
     def __init__(self, sums: Floats, replicates: int, failures: int, standard: Standard) -> None:
-        self.standard, self.replicates, self.failures = standard, replicates, failures
-        self.groups = np.flatnonzero(sums[0, :, 0] >= max(1.0, _RAREST_GROUP * (replicates - failures)))
-        self._sums = sums[:, self.groups]
+        self.replicates = replicates
+        self.failures = failures
+        self.groups = np.flatnonzero(sums[0].max(axis=1) >= max(1.0, _RAREST_GROUP * (replicates - failures)))
+        asked = sums[0, self.groups].all(axis=0)
+        self._has_all_levels = asked.all()
+        self.standard = standard = replace(standard, levels=standard.levels[asked])
+        self._sums = sums[:, self.groups][..., asked]
         self._count, total, squares = self._sums[:3]
         self._per_cell = standard.error_probability / sums[0].size
         self._variance = np.maximum(squares / self._count - (total / self._count) ** 2, 0.0)
@@ -73,8 +79,19 @@ class Judgement:
     def estimate(self) -> float:
         return float(self._excess.max())
 
-    @cached_property
+    @property
+    def standard_error(self) -> Floats:
+        """Of `error`, or NaN from a single replicate. It rests on the normal approximation, so it decides nothing."""
+        return np.sqrt(self._variance / np.where(self._count > 1, self._count - 1, np.nan))
+
+    @property
     def interval(self) -> tuple[float, float]:
+        low, high = self.interval_so_far
+        return low, high if self._has_all_levels else 1.0
+
+    @cached_property
+    def interval_so_far(self) -> tuple[float, float]:
+        """For the levels that have been asked at."""
         least, most = self._ends(self._per_holds)
         if self.standard.two_sided:
             return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(most.max(), -least.min()))

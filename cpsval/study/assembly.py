@@ -9,31 +9,34 @@ from cpsval.checks import CLAIMS
 from cpsval.checks.claims.base import RateClaim
 from cpsval.core.protocols import NEEDS
 from cpsval.kernels.types import Floats
+from cpsval.methods.registry import method_title
 from cpsval.scenarios.laws.base import KnownLaw
-from cpsval.study.comparison.batches import batch_means
 from cpsval.study.judging import Judging
 from cpsval.study.plan import PlannedMethod
 from cpsval.study.records import MEASURES, ClaimInfo, Measured, MethodInfo, ScenarioInfo, Sharpness, Spread
 from cpsval.study.results import Results
 from cpsval.study.run.scenario_run import ScenarioRun
+from cpsval.study.run.stopping import mark_stops
 from cpsval.study.sweeps import summarise_sweeps
 from cpsval.study.vacuity import vacuous_outputs
 
+_BATCHES = 16
 
-def assemble(judging: Judging, complete: bool, provenance: dict[str, Any]) -> Results:
-    plan, study, scenario_runs = judging.plan, judging.plan.study, judging.runs
+
+def assemble(judging: Judging, provenance: dict[str, Any]) -> Results:
+    plan, study, scenario_runs = judging.plan, judging.plan.study, judging.rounds.runs
     worst = [hunt.found for hunt in judging.hunts if hunt.found]
     checks = [probe.culprit.result() for probe in worst]
     checks += [running.result() for scenario_run in scenario_runs for running in scenario_run.running_checks.values()]
     scenarios = [_scenario_info(run) for run in (*(probe.run for probe in worst), *scenario_runs)]
     sharpness = [row for scenario_run in scenario_runs for row in _sharpness(scenario_run)]
     checked = {check.claim for check in checks}
-    return Results(
+    results = Results(
         seed=study.seed,
         provenance=provenance,
         name=study.name,
         description=study.description,
-        complete=complete,
+        complete=True,
         false_alarm_budget=study.false_alarm_budget,
         baseline=study.baseline if scenario_runs else None,
         study=study.model_dump(mode="json"),
@@ -60,6 +63,8 @@ def assemble(judging: Judging, complete: bool, provenance: dict[str, Any]) -> Re
         sweeps=summarise_sweeps(study, sharpness) if scenario_runs else [],
         searches=[hunt.result() for hunt in judging.hunts],
     )
+    mark_stops(results, judging.rounds.stops)
+    return results
 
 
 def _scenario_info(run: ScenarioRun) -> ScenarioInfo:
@@ -78,15 +83,20 @@ def _scenario_info(run: ScenarioRun) -> ScenarioInfo:
 
 def _method_info(method: PlannedMethod, judging: Judging, vacuous: list[str]) -> MethodInfo:
     declared = method.declarations
+    entry = method.entry
+    contract = judging.contracts.get(entry.name)
     options = ", ".join(f"{key} = {value}" for key, value in method.entry.options.items())
     return MethodInfo(
-        name=method.entry.name,
+        name=entry.name,
+        title=entry.title or (method_title(entry.use) if method.plugin.built_in and entry.name == entry.use else ""),
         description=f"{declared.description} Options: {options}.".strip() if options else declared.description,
         control=declared.control,
         needs=[NEEDS[need] for need in declared.needs if need in NEEDS],
-        contract=judging.breaches.get(method.entry.name, []),
+        contract=contract.breaches if contract else [],
         vacuous=vacuous,
         fits=judging.fits[method.entry.name],
+        calls=judging.session.calls[entry.name],
+        seconds_per_call=contract.seconds_per_call if contract else None,
         stopped=judging.stopped.get(method.entry.name),
     )
 
@@ -117,6 +127,11 @@ def _sharpness(scenario_run: ScenarioRun) -> Iterator[Sharpness]:
                 else Spread(p05=spread[0], p50=spread[1], p95=spread[2], exact=exact),
                 seconds_per_replicate=profile.seconds / profile.replicates,
             )
+
+
+def batch_means(values: Floats) -> list[float]:
+    """The means of runs of consecutive replicates, with which two studies are paired. Every replicate is too much."""
+    return [float(f"{batch.mean():.6g}") for batch in np.array_split(values, min(_BATCHES, len(values)))]
 
 
 def _means(measures: dict[str, Floats]) -> dict[str, Measured]:

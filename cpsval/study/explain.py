@@ -4,7 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from math import ceil
 
-from cpsval.study.numbers import counted, fixed, measured
+from cpsval.study.numbers import counted, fixed, measured, rough
 from cpsval.study.rates import worst_rate
 from cpsval.study.records import MEASURES, Check, ClaimKind, Incident, StudyRecord, WorstCase
 
@@ -103,12 +103,34 @@ def certificate_lines(results: StudyRecord) -> list[str]:
         found = {words: results.certified_tolerance(method.name, kind) for kind, words in kinds.items()}
         # Rounding up keeps the statement true.
         certified = [f"{fixed(ceil(one * 1e4) / 1e4)}{words}" for words, one in found.items() if one is not None]
-        if certified:
-            fits = f" in {counted(method.fits, 'fit')}" if method.fits else ""
-            lines.append(f"{method.name} is certified{fits} to a tolerance of {', and '.join(certified)}.")
+        effort = [counted(count, noun) for count, noun in ((method.fits, "fit"), (method.calls, "call")) if count]
+        spent = f" in {' and '.join(effort)}" if effort else ""
+        own = [check for check in results.checks if check.method == method.name and check.expected == "holds"]
+        if certified and results.complete and all(check.outcome == "met" for check in own):
+            lines.append(f"{method.name} is certified{spent} to a tolerance of {', and '.join(certified)}.")
+        elif certified:
+            lines.append(
+                f"{method.name} is not certified. The run rules out{spent} an excess over {', and '.join(certified)}."
+            )
+        elif own and not results.has_failed(method.name):
+            if any(check.outcome == "undecided" for check in own):
+                lines.append(f"{method.name} is not certified: the evidence gathered{spent} is too little.")
         elif method.stopped == "first_violation":
             lines.append(f"{method.name} was stopped at its first failure. --keep-going runs all of its checks.")
     return lines
+
+
+def pace_lines(results: StudyRecord) -> list[str]:
+    """For a slow study that is not done, what a call costs and how to need fewer."""
+    if results.exit_status != 3 or not results.study.get("slow"):
+        return []
+    costs = [
+        f"A call of {one.name} takes {rough(one.seconds_per_call)} s."
+        for one in results.methods
+        if one.seconds_per_call
+    ]
+    advice = "The same command goes on from here. To need fewer calls, give one --confidence or a wider --tolerance."
+    return [" ".join([*costs, advice])]
 
 
 def unpromised_lines(results: StudyRecord) -> list[str]:

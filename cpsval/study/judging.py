@@ -1,14 +1,16 @@
-"""The course of a run: each plug-in's contract, then the search, then the study's own scenarios."""
+"""The course of a run: each plug-in's contract, then the search, then the study's own scenarios.
 
-from collections import Counter
+A slow study takes a first look at its own scenarios before the search, and then decides one level before the others.
+"""
+
 from collections.abc import Callable
 from functools import partial
 
-from cpsval.study.plugins.contract import CONTRACT_FITS, contract_breaches
-from cpsval.study.records import Stop
-from cpsval.study.run.rounds import Progress, run_rounds, scenario_runs
-from cpsval.study.run.scenario_run import ScenarioRun
+from cpsval.study.plugins.contract import Contract, check_contract
+from cpsval.study.run.rounds import Progress, Rounds, scenario_runs
+from cpsval.study.run.schedule import Schedule
 from cpsval.study.run.session import Session
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.search.hunt import Hunt
 from cpsval.study.search.probe import Prober
 from cpsval.study.search.space import Space
@@ -20,38 +22,81 @@ class Judging:
     """Holds all that has been seen, so that a halted run can still be reported."""
 
     def __init__(self, session: Session, report: Callable[[Progress], None]) -> None:
-        self.session, self.plan, self._report = session, session.plan, report
+        self.session = session
+        self.plan = session.plan
+        self._report = report
         search = self.plan.study.search
         self._certifies = search is None or search.certify
-        self.breaches: dict[str, list[str]] = {}
+        self.contracts: dict[str, Contract] = {}
         self.hunts: list[Hunt] = []
-        self.runs: list[ScenarioRun] = scenario_runs(self.plan, ()) if self._certifies else []
-        self.fits: Counter[str] = Counter()
-        self.stopped: dict[str, Stop] = {}
+        self.rounds = Rounds(session, report, scenario_runs(self.plan) if self._certifies else [])
+        self.fits = self.rounds.fits
+        self.stopped = self.rounds.stopped
 
     def run(self) -> None:
+        try:
+            self._run()
+        except RunStopped as stop:
+            self.rounds.stops.append(stop)
+            # No block may have come to show again what the contract check saw.
+            for run in self.rounds.runs:
+                run.add_failures(failure for contract in self.contracts.values() for failure in contract.failures)
+
+    def _run(self) -> None:
+        plan, rounds = self.plan, self.rounds
+        for stop in self.session.early_stops:
+            rounds.lose(stop)
         self._check_contracts()
-        broken = {name for name, breaches in self.breaches.items() if breaches}
-        self._search(skipped=broken)
-        if not self._certifies:
-            return
-        skipped = broken | self.stopped.keys()
+        if plan.study.slow is None and any(contract.slow for contract in self.contracts.values()):
+            plan.study = plan.study.model_copy(update={"slow": True})
+            for run in rounds.runs:
+                run.schedule = Schedule.of(plan.scenarios[run.name], plan.study)
+        broken = {name for name, contract in self.contracts.items() if contract.breaches}
+        self._withdraw(broken)
+        if plan.study.slow:
+            rounds.first_look()
+        self._search(skipped=broken | self.stopped.keys())
+        self._withdraw(set(self.stopped))
         # The controls and the baseline are there for the sake of the other methods.
-        has_subject = not self.stopped or self.plan.subjects - skipped
-        self.runs = scenario_runs(self.plan, skipped) if has_subject else []
-        run_rounds(self.session, self.runs, self.fits, self.stopped, self._report)
+        if self.stopped and not plan.subjects - broken - self.stopped.keys():
+            self._withdraw(set(plan.methods))
+            rounds.runs = [run for run in rounds.runs if run.running_checks]
+        elif self._certifies:
+            if plan.study.slow:
+                rounds.run("one_level")
+            rounds.run("all_levels")
+
+    def _withdraw(self, methods: set[str]) -> None:
+        for run in self.rounds.runs:
+            for name in methods:
+                run.withdraw(name)
 
     def _check_contracts(self) -> None:
-        plan = self.plan
+        plan, store = self.plan, self.session.store
         first_scenario = {method.entry.name: entry.name for method, entry in reversed(plan.pairs)}
-        calls = {
-            name: (name, method.plugin, plan.handles[first_scenario[name]], self.session.deadline)
-            for name, method in plan.methods.items()
-            if not method.plugin.built_in
-        }
-        found = self.session.map(lambda call: contract_breaches(*call), calls.values())
-        self.breaches = dict(zip(calls, found, strict=True))
-        self.fits.update(dict.fromkeys(calls, CONTRACT_FITS))
+        for name, method in plan.methods.items():
+            if method.plugin.built_in or name in self.stopped:
+                continue
+            # A resumed run must plan as it did before, however fast the machine is now.
+            text = store.get(key := f"the contract of {name}", 0)
+            call = (
+                name,
+                method.plugin,
+                plan.handles[first_scenario[name]],
+                plan.study.usual_level,
+                self.session.deadline,
+            )
+            try:
+                [text] = [text] if text else self.session.map(lambda call: check_contract(*call), [call])
+            except RunStopped as stop:
+                for run in self.rounds.runs:
+                    run.add_what_was_lost(stop)
+                self.rounds.lose(stop)
+                continue
+            store.put(key, 0, text)
+            self.contracts[name] = contract = Contract.model_validate_json(text)
+            self.fits[name] += contract.fits
+            self.session.calls[name] += contract.calls
 
     def _search(self, skipped: set[str]) -> None:
         study = self.plan.study
@@ -70,10 +115,12 @@ class Judging:
             self.hunts.append(hunt := Hunt(prober, hunted[name], fits, study.search_budget / len(hunted), file))
             try:
                 hunt.run()
+            except RunStopped as stop:
+                self.rounds.lose(stop)
             finally:
                 self.fits[name] += prober.fits
             if hunt.found and not study.keep_going:
-                self.stopped[name] = "first_violation"
+                self.stopped.setdefault(name, "first_violation")
 
     def _searching(self, method: str, fits: int) -> None:
         self._report(Progress(0, len(self.plan.checks), fits, 0.0, searching=method))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
@@ -119,7 +120,7 @@ class Plan:
             holds_probability=self.study.false_alarm_budget,
         )
 
-    @property
+    @cached_property
     def subjects(self) -> set[str]:
         """The methods that are here to be checked, unlike controls and a baseline without claims."""
         return {check.method for check in self.checks if not self.methods[check.method].declarations.control}

@@ -6,11 +6,12 @@ from pydantic import BaseModel, ConfigDict
 
 FORMAT = 2  # every addition to format 1 has a default, so both open as they are
 BROKEN_COVERAGE = 0.89  # of a 90% bound
+_WIDEST_CERTIFICATE = 0.1  # at which a 90% bound may miss twice as often as it says
 
 Verdict = Literal["holds", "violated", "inconclusive", "not_applicable"]
 Expectation = Literal["holds", "violated"]
 Outcome = Literal["met", "failed", "undecided"]
-Stop = Literal["first_violation", "fits"]
+Stop = Literal["first_violation", "fits", "lost_worker"]
 ClaimKind = Literal["finite_sample", "asymptotic", "every_sample"]
 
 
@@ -34,6 +35,7 @@ class Band(Record):
     estimate: list[float]
     low: list[float]
     high: list[float]
+    error: list[float] = []  # standard errors of the estimates: approximate, and no part of a verdict
 
 
 class Incident(Record):
@@ -68,6 +70,7 @@ class Check(Record):
     counterexample: Incident | None = None
     failure: Incident | None = None
     cause: str = ""  # a likely cause of a violation, where the rates point to one
+    example: dict[str, list[float]] = {}  # some of the first replicate's numbers, for a picture
     excused: bool = False  # the method raised, but only where it promised nothing
 
     @property
@@ -136,6 +139,8 @@ class MethodInfo(Record):
     contract: list[str] = []  # breaches of the plug-in contract; a method with any is not simulated
     vacuous: list[str] = []  # sentences on outputs that are valid only because they say nothing; any fails the run
     fits: int | None = None  # replicates that it was fitted on, the search included; format 1 did not count them
+    calls: int | None = None  # of its outputs, the search included
+    seconds_per_call: float | None = None  # with a fit, as the contract check measured it
     stopped: Stop | None = None  # why some of its checks were left undecided
 
 
@@ -219,13 +224,16 @@ class StudyRecord(Record):
     def certified_tolerance(self, method: str, kind: ClaimKind = "finite_sample") -> float | None:
         """The smallest tolerance at which all that `method` promises of this kind would be `holds`.
 
-        None if it promises no such rate, or if one of its checks failed or has no interval.
+        None if it promises no such rate, if one of its checks failed or has no interval, or if the tolerance is too
+        wide to mean anything: above 0.1, and above the study's own.
         """
         own = [check for check in self.checks if check.method == method]
         intervals = [check.interval for check in own if check.expected == "holds" and check.kind == kind]
         if not intervals or None in intervals or self.has_failed(method):
             return None
-        return max(0.0, *(interval[1] for interval in intervals if interval))
+        tolerance = max(0.0, *(interval[1] for interval in intervals if interval))
+        asked = self.study.get("asymptotic_tolerance" if kind == "asymptotic" else "tolerance", 0.0)
+        return tolerance if tolerance <= max(_WIDEST_CERTIFICATE, asked) else None
 
     def has_failed(self, method: str) -> bool:
         """Whether `method` broke an expectation or the contract, or is vacuous."""

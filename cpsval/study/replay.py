@@ -54,14 +54,14 @@ def replay(
     study = study or load_study(results.study_of(scenario))
     check_choice("method", method, [entry.name for entry in study.methods])
     check_choice("scenario", scenario, [entry.name for entry in study.scenarios])
-    check_count("replicate", replicate, 0, study.max_replicates - 1)
     alone = tuple(entry for entry in study.methods if entry.name == method)
     with open_session(study.model_copy(update={"methods": alone, "expect": ()}), isolate=isolate) as session:
         plan = session.plan
         claims = tuple(check.claim.name for check in plan.checks if check.scenario == scenario)
         if not claims:
             raise InputError(f"The study checks nothing of {method!r} in {scenario!r}.")
-        start, size = Schedule.of(plan.scenarios[scenario], study).block_of(replicate)
+        schedule = Schedule.of(plan.scenarios[scenario], study)
+        start, size = schedule.block_of(check_count("replicate", replicate, 0, schedule.limit - 1))
         handle, row = plan.handles[scenario], replicate - start
         rerun = partial(_findings, handle, start, size, row, method, plan.methods[method].plugin, claims)
         try:
@@ -89,7 +89,7 @@ def _findings(
 ) -> dict[str, tuple[str, bool]]:
     if shown is not None:
         check_choice("claim", shown, claims)
-    asks = (ask for name in claims for ask in CLAIMS[name].asks)
+    asks = ((name, ask) for name in claims for ask in CLAIMS[name].asks)
     trial = Trial(handle.candidate(method, plugin), handle.batch(start, size), asks, only=row)
     return {name: _finding(CLAIMS[name], trial, row) for name in claims if shown in (None, name)}
 

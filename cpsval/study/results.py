@@ -3,6 +3,7 @@
 from typing import Any
 
 from cpsval.study import explain
+from cpsval.study.rates import coverage_lines
 from cpsval.study.records import *  # noqa: F403 (the types of the fields are public here)
 from cpsval.study.records import StudyRecord
 
@@ -40,7 +41,12 @@ class Results(StudyRecord):
 
     def summary(self) -> str:
         """What went wrong, gravest first; what was searched and certified; and the count of expectations."""
-        lines = [*explain.problems(self, None), *explain.search_lines(self), *explain.certificate_lines(self)]
+        lines = [
+            *explain.problems(self, None),
+            *explain.search_lines(self),
+            *coverage_lines(self),
+            *explain.certificate_lines(self),
+        ]
         return "\n".join([*lines, explain.conclusion(self)])
 
     def to_frame(self) -> Any:

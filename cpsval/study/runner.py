@@ -10,7 +10,7 @@ from cpsval.study.judging import Judging
 from cpsval.study.results import Results
 from cpsval.study.run.rounds import Progress
 from cpsval.study.run.session import open_session
-from cpsval.study.run.stopping import RunStopped
+from cpsval.study.run.stopping import OUT_OF_MEMORY, RunStopped
 from cpsval.study.search.worst_case import worst_case_files
 from cpsval.study.spec import Study
 from cpsval.study.store.results_file import provenance, save_results
@@ -84,20 +84,25 @@ def run_study(
         isolate=isolate,
         keep=keep,
     ) as session:
-        judging, stopped = Judging(session, on_progress or (lambda _: None)), None
+        judging = Judging(session, on_progress or (lambda _: None))
+        interruption = None
         try:
             judging.run()
-        except RunStopped as stop:
-            stopped = stop
+        except MemoryError:
+            judging.rounds.stops.append(RunStopped.died(OUT_OF_MEMORY, None))
+        except KeyboardInterrupt as pressed:
+            interruption = pressed
+            judging.rounds.stops.append(RunStopped("The run was interrupted, so it is incomplete."))
         facts = provenance() | {"workers": session.backend.workers, "seconds": round(time.time() - started, 1)}
-        results = assemble(judging, not stopped, facts)
-        results = stopped.mark(results) if stopped else results
+        results = assemble(judging, facts)
         if session.folder:
             save_results(results, session.folder, worst_case_files(results))
             if on_results:
                 on_results(results, session.folder)
-        if not stopped:
+        if results.complete:
             session.store.discard()
-        elif stopped.crashed:
+        elif results.exit_status == 1:
             session.store.mark_failed()
+        if interruption:
+            raise interruption
     return results

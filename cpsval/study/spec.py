@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from cpsval.checks import CLAIMS
+from cpsval.core.defaults import CONFIDENCE
 from cpsval.core.errors import InputError, check_choice, unknown_name
 from cpsval.scenarios import ScenarioSpec
 from cpsval.study.records import Expectation
@@ -72,6 +73,7 @@ class MethodEntry(Entry):
     """`claims` replaces the study's list for this method."""
 
     use: str
+    title: str = Field("", max_length=200)  # its name in prose
     options: dict[str, JsonValue] = {}
     scenarios: Patterns = ("*",)
 
@@ -118,6 +120,7 @@ class Study(StrictModel):
     max_replicates: Replicates = 1_000_000
     max_described_replicates: Replicates = 2_000  # for a check with no expectation
     fits: Annotated[int, Field(ge=FEWEST_FITS, le=MAX_REPLICATES, strict=True)] | None = None  # for each method
+    slow: bool | None = None  # one replicate a block, and one level first; by default a call's cost decides
     keep_going: bool = True  # False stops a method at its first failure
     search: Annotated[SearchSpec | None, BeforeValidator(_switch)] = None
     claims: tuple[ClaimName, ...] | None = None
@@ -141,6 +144,16 @@ class Study(StrictModel):
             _check_patterns("method", expect.method, self.methods)
             _check_patterns("scenario", expect.scenario, self.scenarios)
         return self
+
+    @property
+    def chosen_levels(self) -> tuple[float, ...] | None:
+        """The levels, unless they are the defaults."""
+        return None if self.levels == DEFAULT_LEVELS else self.levels
+
+    @property
+    def usual_level(self) -> float:
+        """That of a 90% bound, or the nearest one at which bounds are checked."""
+        return min(self.levels, key=lambda level: abs(level + CONFIDENCE - 1))
 
     @property
     def first_look(self) -> int:

@@ -23,7 +23,8 @@ def _times(batch: Batch) -> Floats:
 
 
 def _confidences(batch: Batch) -> Floats:
-    return confidences(practical(np.union1d(batch.levels[:1], np.arange(1, 26) / 50)))[::-1].copy()
+    levels = batch.levels if batch.chosen_levels else np.union1d(batch.levels[:1], np.arange(1, 26) / 50)
+    return confidences(practical(levels))[::-1].copy()
 
 
 def _p_values(tail: Tail) -> Ask:

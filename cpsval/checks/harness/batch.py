@@ -9,6 +9,7 @@ from cpsval.core.curves.base import Curves, RatioCurves
 from cpsval.core.seeds import generator
 from cpsval.kernels.types import Floats
 from cpsval.scenarios import Draw, Scenario
+from cpsval.scenarios.laws.base import LogTimeLaw
 
 _CROWD_PER_ROW = 10
 
@@ -33,6 +34,7 @@ class Batch:
     start: int
     size: int
     levels: Floats
+    chosen_levels: bool = False  # the user picked them, so a method is asked at no other
 
     def rng(self, *purpose: str | int) -> np.random.Generator:
         return generator(self.seed, self.name, self.start, *purpose)
@@ -45,7 +47,11 @@ class Batch:
         return self.scenario.draw(self.size, self.scenario.spec.n_calibration, self.rng("calibration"))
 
     @cached_property
-    def _test(self) -> tuple[Floats, Floats]:
+    def _test(self) -> tuple[Floats, Floats | None]:
+        """The times are left out where `true_time` draws better ones."""
+        law = self.scenario.law
+        if isinstance(law, LogTimeLaw) and "continuous_times" in self.scenario.facts:
+            return law.draw_covariates((self.size, self.scenario.spec.n_test), self.rng("test")), None
         return self.scenario.draw_subjects(self.size, self.scenario.spec.n_test, self.rng("test"))
 
     @property
@@ -57,15 +63,16 @@ class Batch:
     def true_time(self) -> Floats:
         """Where the law is known and continuous, the times are stratified: each is a fair draw, with less noise."""
         X, drawn = self._test
-        truth = self.scenario.truth(X) if "continuous_times" in self.scenario.facts else None
-        if truth is None:
+        if self.truth is None or "continuous_times" not in self.scenario.facts:
+            assert drawn is not None
             return drawn
-        rng, rows = self.rng("strata"), drawn.shape[1]
+        rng = self.rng("strata")
+        rows = X.shape[1]
         # The halves are independent, since a check may choose a group on one and judge it on the other.
         ranks = np.hstack([_stratified(self.size, half, rng) for half in (rows // 2, rows - rows // 2)])
-        return truth.invert(ranks.reshape(-1, 1)).reshape(drawn.shape)
+        return self.truth.invert(ranks.reshape(-1, 1)).reshape(X.shape[:2])
 
-    @property
+    @cached_property
     def truth(self) -> Curves | None:
         return self.scenario.truth(self.X)
 

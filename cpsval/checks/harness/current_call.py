@@ -1,13 +1,18 @@
-"""Which call of which method a process is in. A worker keeps this in a file, which outlives a crash or a hang."""
+"""Which call of which method a process is in, and the errors of its present block.
 
+A worker keeps both in a file, which outlives a crash, a hang or the end of the time budget.
+"""
+
+import json
 import mmap
 import struct
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 _LAYOUT = struct.Struct("dqq800s800s64s")  # names have up to 200 characters
-BLANK = bytes(_LAYOUT.size)
+_NO_CALL = bytes(_LAYOUT.size)
+BLANK = bytes(1 << 16)  # the call, and then the failures as JSON
 LOADING = "its import or constructor"
 _page: bytearray | mmap.mmap = bytearray(BLANK)
 
@@ -29,12 +34,33 @@ class CurrentCall:
         return f"in {self.call}, in {which} of {self.scenario}"
 
 
+@dataclass(frozen=True)
+class Failure:
+    """An error of a method, and the claims whose questions it left unanswered."""
+
+    method: str
+    scenario: str
+    replicate: int
+    claims: list[str]
+    message: str
+
+
 def enter(method: str, call: str, scenario: str = "", replicate: int = 0, replicates: int = 1) -> None:
     _LAYOUT.pack_into(_page, 0, time.time(), replicate, replicates, method.encode(), scenario.encode(), call.encode())
 
 
 def leave() -> None:
-    _page[:] = BLANK
+    _page[: _LAYOUT.size] = _NO_CALL
+
+
+def note_failure(failure: Failure) -> None:
+    text = json.dumps([astuple(one) for one in (*read_failures(), failure)]).encode() + b"\0"
+    if _LAYOUT.size + len(text) <= len(BLANK):
+        _page[_LAYOUT.size : _LAYOUT.size + len(text)] = text
+
+
+def forget_failures() -> None:
+    _page[_LAYOUT.size] = 0
 
 
 def keep_in(path: Path) -> None:
@@ -46,6 +72,15 @@ def keep_in(path: Path) -> None:
 
 def read_current_call(path: Path) -> CurrentCall | None:
     """None if the process is in no method's code."""
-    since, replicate, replicates, *texts = _LAYOUT.unpack(path.read_bytes())
+    since, replicate, replicates, *texts = _LAYOUT.unpack_from(path.read_bytes())
     method, scenario, call = (text.rstrip(b"\0").decode(errors="replace") for text in texts)
     return CurrentCall(since, replicate, replicates, method, scenario, call) if method else None
+
+
+def read_failures(path: Path | None = None) -> list[Failure]:
+    """Those of the process that keeps `path`, or else of this one."""
+    text = (path.read_bytes() if path else _page)[_LAYOUT.size :].partition(b"\0")[0]
+    try:
+        return [Failure(*fields) for fields in json.loads(text)]
+    except ValueError:  # there are none, or the process was killed as it wrote
+        return []

@@ -1,8 +1,9 @@
 """The calls that checks make to a predictor, written once for a batch and for a single replicate."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,6 +28,8 @@ class Question(ABC):
     output: str
     X: Floats
     survived: Floats | None = field(default=None, kw_only=True)  # each subject's age, if the question is given it
+    options: dict[str, float] = field(default_factory=dict, kw_only=True)  # more keywords for the call
+    claims: tuple[str, ...] = field(default=(), kw_only=True)  # that rest on the answer
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -35,6 +38,20 @@ class Question(ABC):
     @property
     def is_probability(self) -> bool:
         return self.output in ("p_value", "smoothed_p_value", "survival")
+
+    @property
+    def calls(self) -> int:
+        """To an unbatched method, for each fit."""
+        return 1
+
+    @property
+    def identity(self) -> Hashable:
+        """Questions that agree in this are asked once."""
+        return self
+
+    def at_confidence(self, confidence: float) -> Self:
+        """This question at one confidence alone, if each costs a call."""
+        return self
 
     @abstractmethod
     def ask(self, predictor: Any, replicate: int | None) -> Floats:
@@ -47,7 +64,7 @@ class Question(ABC):
             )
             raise MissingOutput(self.output + asking)
         given = {} if self.survived is None else {"survived": part(self.survived, replicate)}
-        return self.checked(getattr(predictor, self.output)(*arguments, **given), shape)
+        return self.checked(getattr(predictor, self.output)(*arguments, **given, **self.options), shape)
 
     def checked(self, answer: Any, shape: tuple[int, ...]) -> Floats:
         try:
@@ -111,7 +128,21 @@ class OnGrid(Question):
 
 
 @dataclass(frozen=True, eq=False)
-class Bounds(OnGrid):
+class _AtConfidences(OnGrid):
+    @property
+    def calls(self) -> int:
+        return len(self.points)
+
+    @property
+    def identity(self) -> Hashable:
+        return self.output, id(self.X), id(self.survived), self.points.tobytes(), *self.options.items()
+
+    def at_confidence(self, confidence: float) -> Self:
+        return replace(self, points=self.points[[np.abs(self.points - confidence).argmin()]])
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds(_AtConfidences):
     """Every subject's bound at the confidences in `points`. An unbatched method gets one float a call."""
 
     def ask(self, predictor: Any, replicate: int | None) -> Floats:
@@ -120,14 +151,14 @@ class Bounds(OnGrid):
         X, answer = part(self.X, replicate), np.empty(self.shape[1:])
         # In R, each call is a trip.
         if self.survived is None and hasattr(predictor, "at_confidences") and hasattr(predictor, self.output):
-            return predictor.at_confidences(self.output, X, self.points)
+            return predictor.at_confidences(self.output, X, self.points, **self.options)
         for column, confidence in enumerate(self.points.tolist()):
             answer[:, column] = self.call(predictor, X.shape[:1], X, confidence, replicate=replicate)
         return answer
 
 
 @dataclass(frozen=True, eq=False)
-class Intervals(OnGrid):
+class Intervals(_AtConfidences):
     """Every subject's interval at the confidences in `points`. It comes as (lower, upper), and goes on a last axis."""
 
     @property
@@ -146,6 +177,10 @@ class PacBounds(OnGrid):
     """Every subject's bound at one `confidence`, for each δ in `points`."""
 
     confidence: float
+
+    @property
+    def calls(self) -> int:
+        return len(self.points)
 
     def ask(self, predictor: Any, replicate: int | None) -> Floats:
         X = part(self.X, replicate)

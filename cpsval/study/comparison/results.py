@@ -50,7 +50,8 @@ class Comparison:
     false_alarm_budget : float
         The chance that noise alone makes any measure count as moved.
     complete : bool
-        False if the new run was cut short, or left undecided a check that the old one met.
+        False if the new run was cut short, or left undecided a check that the old one met, or if a folder's latest
+        run ended without results.
     """
 
     verdicts: list[VerdictChange]

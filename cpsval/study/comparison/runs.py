@@ -12,6 +12,7 @@ from cpsval.study.comparison.results import Comparison, Movement
 from cpsval.study.comparison.verdicts import changed_checks, changed_methods, checks_of
 from cpsval.study.records import Sharpness
 from cpsval.study.results import Results
+from cpsval.study.store.folder import is_stale
 from cpsval.study.store.results_file import load_results
 
 MARGIN = 0.001
@@ -44,6 +45,7 @@ def compare(old: Results | str | Path, new: Results | str | Path, *, margin: flo
     """
     if not 0 <= margin < 1:
         raise InputError(f"margin is {margin:g}. Give a share from 0 to below 1, such as 0.01 for 1%.")
+    stale = [run for run in (old, new) if not isinstance(run, Results) and is_stale(Path(run))]
     old, new = (run if isinstance(run, Results) else load_results(run) for run in (old, new))
     settings = _settings(old), _settings(new)
     scenarios = {name for name, table in settings[1].items() if settings[0].get(name) == table}
@@ -66,9 +68,9 @@ def compare(old: Results | str | Path, new: Results | str | Path, *, margin: flo
     judged = bool(shared) or any(row.direction != "unjudged" for row in movements)
     dropped = {key[::2] for key in before.keys() - shared if before[key].expected}
     notes = _notes(old, new, scenarios, rows, movements) + _listed("No longer checked", map(" ".join, dropped))
-    return Comparison(
-        verdicts, movements, notes, len(shared), new.false_alarm_budget, new.complete and judged and not undecided
-    )
+    notes += [f"The latest run in {run} wrote no results, so these are an earlier run's." for run in stale]
+    complete = new.complete and judged and not undecided and not stale
+    return Comparison(verdicts, movements, notes, len(shared), new.false_alarm_budget, complete)
 
 
 def _settings(results: Results) -> dict[str, dict[str, Any]]:

@@ -1,4 +1,7 @@
-"""The plug-in contract, checked before any simulation: shapes, ranges, repeatability, inputs left unchanged."""
+"""The plug-in contract, checked before any simulation: shapes, ranges, repeatability, inputs left unchanged.
+
+The check also measures what a call costs.
+"""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -8,40 +11,84 @@ from inspect import getattr_static
 from typing import Any
 
 import numpy as np
+from pydantic import BaseModel
 
+from cpsval.checks import CLAIMS
 from cpsval.checks.claims.calibration import own_groups
 from cpsval.checks.claims.coverage import intervals, lower_bounds, pac_bounds, upper_bounds
 from cpsval.checks.claims.validity import lower_p_values, smoothed_p_values, upper_p_values
+from cpsval.checks.harness import current_call
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Answer, OutOfTime
 from cpsval.checks.harness.queries import ContractBreach, OnGrid, Question, SurvivalAtTimes
+from cpsval.checks.harness.trial import Ask
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import Sample
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.scenario_handle import ScenarioHandle
+from cpsval.study.run.stopping import RunStopped
 
 _OUTPUTS = (lower_bounds, upper_bounds, intervals, pac_bounds, upper_p_values, lower_p_values, smoothed_p_values)
-_REPLICATES, _RUNS = 2, 2
-CONTRACT_FITS = _REPLICATES * _RUNS
+_REPLICATES = 2
 _MISSPELT = 0.85  # similarity
+_SLOW_CALL = 0.02  # seconds, at which a whole run would take about an hour
+_SURELY_SLOW = 0.25
 
 
-def contract_breaches(name: str, plugin: Plugin, handle: ScenarioHandle, deadline: float) -> list[str]:
-    """A method that raises breaches nothing here: the simulation records its error, with a replicate to replay."""
+class Contract(BaseModel):
+    """A method that raises breaches nothing: the simulation records its error, with a replicate to replay."""
+
+    breaches: list[str] = []
+    failures: list[current_call.Failure] = []
+    fits: int = 0
+    calls: int = 0
+    seconds_per_call: float = 0.0  # with its fit
+
+    @property
+    def slow(self) -> bool:
+        return self.seconds_per_call >= _SLOW_CALL
+
+
+def check_contract(name: str, plugin: Plugin, handle: ScenarioHandle, level: float, deadline: float) -> str:
+    """A `Contract` as JSON. Each replicate is fitted twice, and asked for bounds at one level."""
+    current_call.forget_failures()
     candidate = handle.candidate(name, plugin, deadline)
     breaches: list[str] = []
     spy = _Watched(candidate.method, "fit", breaches)
     watched = replace(candidate, method=spy)
+    contract = Contract()
+    costs = []
+    for only in [None] if candidate.batched else range(_REPLICATES):
+        fits = _REPLICATES if only is None else 1
+        runs: list[list[Answer]] = []
+        for _ in range(2):
+            batch = handle.batch(0, _REPLICATES)
+            questions = [_question(ask, batch, level) for ask in _OUTPUTS]
+            questions += [*_survival_both_ways(batch), own_groups(batch)]
+            try:
+                runs.append(watched.answer(batch, batch.calibration, questions, only))
+            except OutOfTime:
+                raise RunStopped.out_of_time().having_seen(current_call.read_failures()) from None
+            contract.fits += fits
+            contract.calls += sum(answer.calls for answer in runs[-1])
+            costs.append(max(answer.seconds / max(answer.calls, 1) for answer in runs[-1]) / fits)
+        breaches += _breaches(name, spy.offered, questions, runs)
+        if min(costs) > _SURELY_SLOW:
+            break
+    contract.breaches = [f"{breach}." for breach in dict.fromkeys(breaches)]
+    contract.failures = current_call.read_failures()
+    contract.seconds_per_call = min(costs)  # the first call may compile, and the machine may be busy
+    return contract.model_dump_json()
 
-    runs: list[list[Answer]] = []
-    for _ in range(_RUNS):
-        batch = handle.batch(0, _REPLICATES)
-        questions = [*(ask(batch) for ask in _OUTPUTS), *_survival_both_ways(batch), own_groups(batch)]
-        try:
-            runs.append(watched.answer(batch, batch.calibration, questions))
-        except OutOfTime:
-            return []
-    _refuse_misspelt(name, spy.offered, {question.output for question in questions[:-1]})
+
+def _question(ask: Ask, batch: Batch, level: float) -> Question:
+    claims = tuple(name for name, claim in CLAIMS.items() if ask in claim.asks)
+    return replace(ask(batch).at_confidence(1 - level), claims=claims)
+
+
+def _breaches(name: str, offered: set[str], questions: list[Question], runs: list[list[Answer]]) -> list[str]:
+    breaches = []
+    _refuse_misspelt(name, offered, {question.output for question in questions[:-1]})
     if all(answer.missing == question.output for question, answer in zip(questions[:-1], runs[0], strict=False)):
         breaches.append("fit must return a predictor with lower_bound, upper_bound, p_value or survival")
     matrix, each = runs[0][-3:-1]
@@ -55,7 +102,7 @@ def contract_breaches(name: str, plugin: Plugin, handle: ScenarioHandle, deadlin
                 f"{question.output} is not repeatable: it differs between two fits on the same rows. "
                 "Draw all randomness from the rng that fit receives"
             )
-    return [f"{breach}." for breach in dict.fromkeys(breaches)]
+    return breaches
 
 
 def _refuse_misspelt(method: str, offered: set[str], outputs: set[str]) -> None:

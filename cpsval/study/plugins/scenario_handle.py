@@ -30,17 +30,20 @@ class ScenarioHandle:
     entry: ScenarioEntry = field(compare=False)
     seed: int = field(compare=False)
     levels: tuple[float, ...] = field(compare=False)
+    chosen_levels: bool = field(compare=False)
     token: str  # keys the worker's cache
 
     @classmethod
     def of(cls, entry: ScenarioEntry, study: Study) -> Self:
-        return cls(entry, study.seed, study.levels, uuid4().hex)
+        return cls(entry, study.seed, study.levels, study.chosen_levels is not None, uuid4().hex)
 
     def scenario(self) -> Scenario:
         return _built(self)[0]
 
     def batch(self, start: int, size: int) -> Batch:
-        return Batch(self.scenario(), self.entry.name, self.seed, start, size, np.array(self.levels))
+        return Batch(
+            self.scenario(), self.entry.name, self.seed, start, size, np.array(self.levels), self.chosen_levels
+        )
 
     def candidate(self, name: str, plugin: Plugin, deadline: float = np.inf) -> Candidate:
         # A method may keep state between calls, so threads do not share one.

@@ -3,23 +3,22 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from queue import LifoQueue
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
 import cloudpickle
 
 from cpsval.core.arrays import check_count
 from cpsval.study.plugins.loaded_code import Code, CodeWatch
 from cpsval.study.run.serving import Reply
-from cpsval.study.run.stopping import stuck
+from cpsval.study.run.stopping import RunStopped, stuck
 from cpsval.study.run.worker import Worker
 
 MAX_JOBS = 1024
-TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
 _WORTH_A_MENTION = 5  # seconds in one call of a method
 _WORTH_WORKERS = 2.0  # CPU seconds, which is about what they take to start and to load their kernels
 
@@ -30,53 +29,74 @@ class Pending:
     cancel: Callable[[], object] = lambda: None
 
 
-@dataclass
-class Backend:
-    submit: Callable[..., Pending]  # takes a function and its arguments
+class Backend(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    @property
+    def in_process(self) -> bool: ...
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Pending: ...
+
+    def newly_loaded(self) -> list[Code]:
+        """The code that workers have loaded since the last call."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Workers in other processes."""
+
+    submit: Callable[..., Pending]
     workers: int
-    ahead: int  # tasks to submit beyond the one that is awaited
-    newly_loaded: Callable[[], list[Code]]  # the code that workers have loaded since the last call
-    in_process: bool = False
+    newly_loaded: Callable[[], list[Code]]
+    in_process = False
 
 
-def open_local(jobs: int | None, isolate: bool, deadline: float) -> AbstractContextManager[Backend]:
-    """`jobs=None` uses every core. With `isolate`, nothing runs in this process."""
-    if not isolate and jobs in (1, None):
-        return nullcontext(_this_process()) if jobs == 1 else _processes_if_slow(deadline)
-    return _processes(_cores() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS), deadline)
+class ThisProcess:
+    """With `open_pool`, it hands the work over once the run proves long: a short one ends before workers are ready."""
 
+    def __init__(self, open_pool: Callable[[], Backend] | None = None) -> None:
+        self._watch = CodeWatch()
+        self._open_pool = open_pool
+        self._due = time.process_time() + _WORTH_WORKERS
+        self._pool: Backend | None = None
 
-def _this_process() -> Backend:
-    watch = CodeWatch()
-    return Backend(
-        lambda function, *arguments: Pending(partial(function, *arguments)),
-        1,
-        0,
-        lambda: [watch.newly_loaded()],
-        in_process=True,
-    )
+    @property
+    def workers(self) -> int:
+        return self._pool.workers if self._pool else 1
+
+    @property
+    def in_process(self) -> bool:
+        return self._pool is None
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Pending:
+        if self._open_pool and not self._pool and time.process_time() >= self._due:
+            self._pool = self._open_pool()
+        return self._pool.submit(function, *arguments) if self._pool else Pending(partial(function, *arguments))
+
+    def newly_loaded(self) -> list[Code]:
+        return self._pool.newly_loaded() if self._pool else [self._watch.newly_loaded()]
 
 
 @contextmanager
-def _processes_if_slow(deadline: float) -> Iterator[Backend]:
-    """A short run is over before workers would be ready."""
-    here, due = _this_process(), time.process_time() + _WORTH_WORKERS
-
-    def submit(*call: Any) -> Pending:
-        if time.process_time() >= due:
-            vars(backend).update(vars(held.enter_context(_processes(_cores(), deadline)) if _cores() > 1 else here))
-            return backend.submit(*call)
-        return here.submit(*call)
-
+def open_local(jobs: int | None, isolate: bool, deadline: float) -> Iterator[Backend]:
+    """`jobs=None` uses every core. With `isolate`, nothing runs in this process."""
+    count = _cores() if jobs is None else check_count("jobs", jobs, 1, MAX_JOBS)
     with ExitStack() as held:
-        backend = replace(here, submit=submit)
-        yield backend
+
+        def open_pool() -> Backend:
+            return held.enter_context(_processes(count, deadline))
+
+        if isolate or (jobs is not None and count > 1):
+            yield open_pool()
+        else:
+            yield ThisProcess(open_pool if count > 1 else None)
 
 
 def _cores() -> int:
-    from loky import cpu_count  # it heeds affinity and a container's quota
+    from joblib import cpu_count  # it heeds affinity and a container's quota
 
-    return cpu_count()
+    return int(cpu_count())
 
 
 class Replies:
@@ -117,6 +137,8 @@ def _processes(count: int, deadline: float) -> Iterator[Backend]:
             return workers[-1]
 
     def call(request: bytes) -> Any:
+        if time.time() > deadline:
+            raise RunStopped.out_of_time()
         worker = idle.get()
         try:
             worker = worker if worker.alive else start()
@@ -132,7 +154,7 @@ def _processes(count: int, deadline: float) -> Iterator[Backend]:
     try:
         for _ in range(count):
             idle.put(start())
-        yield Backend(submit, count, TASKS_AHEAD * count, replies.newly_loaded)
+        yield Pool(submit, count, replies.newly_loaded)
     except KeyboardInterrupt as interruption:
         for place in [worker.current_call for worker in workers if worker.alive]:
             if place and time.time() > place.since + _WORTH_A_MENTION:

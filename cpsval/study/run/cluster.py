@@ -10,7 +10,7 @@ import cloudpickle
 
 from cpsval.core.errors import InputError, ResourceError
 from cpsval.study.plugins.loaded_code import CodeWatch
-from cpsval.study.run.backends import TASKS_AHEAD, Backend, Pending, Replies
+from cpsval.study.run.backends import Backend, Pending, Pool, Replies
 from cpsval.study.run.serving import Reply, answer
 from cpsval.study.run.stopping import RunStopped
 from cpsval.study.run.worker import Worker
@@ -49,7 +49,7 @@ def open_cluster(address: str, isolate: bool, deadline: float) -> Iterator[Backe
             raise InputError(f"The scheduler at {address} has no workers. Run `dask worker {address}`.") from None
         workers = sum(client.nthreads().values())
         try:
-            yield Backend(submit, workers, TASKS_AHEAD * workers, replies.newly_loaded)
+            yield Pool(submit, workers, replies.newly_loaded)
         except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
             raise ResourceError(f"The cluster lost a block: {error}") from None
         finally:

@@ -28,6 +28,7 @@ class Tally(_Stored):
     missing: str | None = None
     failure: Incident | None = None
     counterexample: Incident | None = None
+    example: dict[str, list[float]] = {}
 
     def add(self, later: Self) -> None:
         self.replicates += later.replicates
@@ -38,6 +39,7 @@ class Tally(_Stored):
         self.missing = self.missing or later.missing
         self.failure = self.failure or later.failure
         self.counterexample = self.counterexample or later.counterexample
+        self.example = self.example or later.example
 
 
 class Profile(_Stored):
@@ -62,4 +64,5 @@ class Observation(_Stored):
 
     tallies: dict[str, dict[str, Tally]] = {}
     profiles: dict[str, Profile] = {}
+    calls: dict[str, int] = {}
     seconds: float = 0.0

@@ -1,15 +1,21 @@
 """Running a study's own scenarios in rounds, until every check is decided or its method is stopped."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from cpsval.study.plan import Plan
+from cpsval.study.rates import worst_rate
 from cpsval.study.records import Stop
-from cpsval.study.run.scenario_run import ScenarioRun
+from cpsval.study.run.scenario_run import ScenarioRun, Stage
 from cpsval.study.run.session import Session
+from cpsval.study.run.stopping import RunStopped
 from cpsval.study.run.task import Task
+
+_FIRST_LOOK = 32  # replicates in each scenario of a slow study, before the search
+_SUSPECT = 2.5  # standard errors, from which the first look stays with a scenario
+_SLOW_ROUND = 8  # replicates
 
 
 @dataclass(frozen=True)
@@ -19,67 +25,132 @@ class Progress:
     replicates: int
     seconds_left: float  # a rough guess
     searching: str | None = None  # the method whose worst case is being sought; `replicates` are then its fits
+    estimate: str = ""  # in a slow study, the latest one, as a sentence
 
 
 def play_round(session: Session, runs: Sequence[ScenarioRun]) -> Iterator[Task]:
-    """The round that each of `runs` has started. Yields each task once its block is in."""
+    """What is left of the round that each of `runs` has started. Yields each task once its block is in."""
     by_name = {run.name: run for run in runs}
     # Taking turns lets every scenario advance when time is short.
     turns = zip_longest(*(run.tasks(session.deadline) for run in runs))
-    for task, seen in session.observe(task for turn in turns for task in turn if task):
-        by_name[task.handle.entry.name].add(task, seen)
-        yield task
+    try:
+        for task, seen in session.observe(task for turn in turns for task in turn if task):
+            by_name[task.handle.entry.name].add(task, seen)
+            yield task
+    except RunStopped as stopped:
+        for run in runs:
+            run.add_what_was_lost(stopped)
+        raise
 
 
-def scenario_runs(plan: Plan, skipped: Collection[str]) -> list[ScenarioRun]:
+def scenario_runs(plan: Plan) -> list[ScenarioRun]:
     checks, profiled = defaultdict(list), defaultdict(list)
     for check in plan.checks:
-        if check.method not in skipped:
-            checks[check.scenario].append(check)
+        checks[check.scenario].append(check)
     for method, entry in plan.pairs:
-        if method.entry.name not in skipped and not method.declarations.control:
+        if not method.declarations.control:
             profiled[entry.name].append(method.entry.name)
     return [ScenarioRun(plan, name, checks[name], profiled[name]) for name in plan.scenarios]
 
 
-def run_rounds(
-    session: Session,
-    runs: Sequence[ScenarioRun],
-    fits: Counter[str],
-    stopped: dict[str, Stop],
-    report: Callable[[Progress], None],
-) -> None:
-    """Adds to each method's `fits`, and notes in `stopped` those that end early."""
-    checks, replicates, active = sum(len(run.running_checks) for run in runs), 0, runs
-    while active := _start_round(session.plan, active, fits, stopped):
-        settled = checks - sum(run.open_checks for run in active)
-        for task in play_round(session, active):
-            replicates += task.size
-            fits.update({job.method: task.size for job in task.assignments})
-            seconds_left = sum(run.seconds_left for run in active) / session.backend.workers
-            report(Progress(settled, checks, replicates, seconds_left))
-    report(Progress(checks, checks, replicates, 0.0))
+@dataclass
+class Rounds:
+    """The study's own scenarios, with each method's `fits`, and why those in `stopped` ended early."""
 
+    session: Session
+    report: Callable[[Progress], None]
+    runs: list[ScenarioRun] = field(default_factory=list)
+    fits: Counter[str] = field(default_factory=Counter)
+    stopped: dict[str, Stop] = field(default_factory=dict)
+    stops: list[RunStopped] = field(default_factory=list)
+    _replicates: int = 0
 
-def _start_round(
-    plan: Plan, runs: Sequence[ScenarioRun], fits: Counter[str], stopped: dict[str, Stop]
-) -> list[ScenarioRun]:
-    """The runs that go on. A control is never stopped: it is there to show that the checks have power."""
-    study, promised = plan.study, fits.copy()
-    stoppable = [name for name, method in plan.methods.items() if not method.declarations.control]
-    for name in () if study.keep_going else stoppable:
-        if any(run.has_failed(name) for run in runs):
-            stopped[name] = "first_violation"
-            for run in runs:
-                run.drop(name)
-    active = [run for run in runs if run.start_round()]
-    if study.fits is None:
-        return active
-    for run in active:
-        for name in (name for name in stoppable if run.is_fitting(name)):
-            if promised[name] + run.round_size <= study.fits:
-                promised[name] += run.round_size
-            else:
-                stopped.setdefault(name, "fits")
-                run.drop(name)
-    return [run for run in active if run.start_round()]
+    def first_look(self) -> None:
+        """A few replicates of each scenario: the smallest first, but a suspect before all."""
+        most = self.session.plan.study.first_look
+
+        def turn(run: ScenarioRun) -> tuple[int, float]:
+            spec = run.plan.scenarios[run.name].spec
+            suspicion = max(running.suspicion() for running in run.open_in("first_look"))
+            if suspicion >= _SUSPECT:
+                return 0, -suspicion
+            rows = spec.n_train + spec.n_calibration + spec.n_test
+            return 1 + (run.done >= _FIRST_LOOK), (run.done + 2) * rows
+
+        while waiting := [run for run in self.runs if run.done < most and run.open_in("first_look")]:
+            run = min(waiting, key=turn)
+            if turn(run)[0] == 2:
+                return
+            run.start_round("first_look", min(self.session.backend.workers, most - run.done))
+            self._play([run])
+            self._stop_the_failed()
+
+    def run(self, stage: Stage) -> None:
+        size = max(_SLOW_ROUND, self.session.backend.workers) if self.session.plan.study.slow else None
+        active = self.runs
+        while active := self._start_round(active, stage, size):
+            self._play(active)
+        if stage == "all_levels":
+            checks = sum(len(run.running_checks) for run in self.runs)
+            self.report(Progress(checks, checks, self._replicates, 0.0))
+
+    def lose(self, stop: RunStopped) -> None:
+        """A worker that was lost in one method ends the checks of that method alone."""
+        if stop.method is None:
+            raise stop
+        self.stops.append(stop)
+        self._stop(stop.method, "lost_worker")
+
+    def _play(self, active: Sequence[ScenarioRun]) -> None:
+        checks = sum(len(run.running_checks) for run in self.runs)
+        settled = checks - sum(run.open_checks for run in (self.runs if self.session.plan.study.slow else active))
+        while True:
+            try:
+                for task in play_round(self.session, active):
+                    self._replicates += task.size
+                    self.fits.update({job.method: task.size for job in task.assignments})
+                    left = sum(run.seconds_left for run in active) / self.session.backend.workers
+                    self.report(Progress(settled, checks, self._replicates, left, estimate=self._estimate(task)))
+                return
+            except RunStopped as stop:
+                self.lose(stop)
+
+    def _estimate(self, task: Task) -> str:
+        job = task.assignments[0]
+        if job.level is None or not job.claims:
+            return ""
+        run = next(run for run in self.runs if run.name == task.handle.entry.name)
+        check = run.running_checks[job.method, job.claims[0]].result()
+        return f"{job.method} in {run.name}: {rate}" if (rate := worst_rate(check)) else ""
+
+    def _stop(self, method: str, why: Stop) -> None:
+        self.stopped.setdefault(method, why)
+        for run in self.runs:
+            run.drop(method)
+
+    @property
+    def _stoppable(self) -> list[str]:
+        """A control is never stopped: it is there to show that the checks have power."""
+        return [name for name, method in self.session.plan.methods.items() if not method.declarations.control]
+
+    def _stop_the_failed(self, runs: Sequence[ScenarioRun] = ()) -> None:
+        for name in () if self.session.plan.study.keep_going else self._stoppable:
+            if any(run.has_failed(name) for run in runs or self.runs):
+                self._stop(name, "first_violation")
+
+    def _start_round(self, runs: Sequence[ScenarioRun], stage: Stage, size: int | None) -> list[ScenarioRun]:
+        """The runs that go on."""
+        self._stop_the_failed(runs)
+        active = [run for run in runs if run.start_round(stage, size)]
+        cap = self.session.plan.study.fits
+        if cap is None:
+            return active
+        promised = self.fits.copy()
+        for run in active:
+            for name in filter(run.is_fitting, self._stoppable):
+                if promised[name] + run.round_size <= cap:
+                    promised[name] += run.round_size
+                else:
+                    self.stopped.setdefault(name, "fits")
+                    run.drop(name)
+        return [run for run in active if run.start_round(stage, size)]

@@ -1,7 +1,7 @@
 """The running state of a check: whether it needs more replicates, and its result so far."""
 
 from functools import cached_property
-from math import isfinite
+from math import inf, isfinite
 
 from cpsval.checks.claims.base import RateClaim, SampleClaim
 from cpsval.evidence.verdict import Judgement
@@ -57,6 +57,23 @@ class RunningCheck:
         return self.judgement is not None and self.verdict == "inconclusive"
 
     @property
+    def is_open_at_one_level(self) -> bool:
+        """Whether it is a promised rate, and undecided at the levels that it has been asked at so far."""
+        if not (self.is_open and self.check.expected and isinstance(self.check.claim, RateClaim)):
+            return False
+        if self.judgement is None:
+            return True
+        return self.verdict == "inconclusive" and self.judgement.interval_so_far[1] > self.judgement.standard.tolerance
+
+    def suspicion(self) -> float:
+        """Its excess in standard errors. See `Judgement.suspicion`."""
+        if not self.judgement:
+            return 0.0
+        spec = self.plan.scenarios[self.check.scenario].spec
+        levels = self.judgement.standard.levels
+        return self.judgement.suspicion(levels * (1 - levels) * (1 / spec.n_calibration + 1 / spec.n_test), 2.0, inf)
+
+    @property
     def likely_replicates(self) -> float:
         """A guess at the total that this open check will use."""
         guess = float(self.plan.study.first_look)
@@ -89,8 +106,9 @@ class RunningCheck:
             band=band,
             counterexample=tally.counterexample,
             failure=tally.failure,
+            example=tally.example,
             cause=likely_cause(band, rows) if band and is_violated else "",
-            excused=bool(tally.failures) and self.plan.excuses(check),
+            excused=bool(tally.failure and not tally.failure.fatal) and self.plan.excuses(check),
         )
 
     def _note(self) -> str:
@@ -105,6 +123,8 @@ class RunningCheck:
             return "The run stopped before this check had its replicates."
         if not self.judgement:
             return "No group has enough test rows. Raise n_test."
+        if self.judgement.interval != self.judgement.interval_so_far:
+            return "The run stopped before this check had all of its levels."
         more = max(self.judgement.replicates_to_decide() - tally.replicates, tally.replicates / 10, 1)
         if not isfinite(more) or more > _HOPELESS:
             return "The estimate lies on the tolerance, so no practical number of replicates would decide."
@@ -114,6 +134,7 @@ class RunningCheck:
         claim, (row, column) = self.check.claim, judgement.worst
         assert isinstance(claim, RateClaim)
         names = claim.group_names(self.plan.scenarios[self.check.scenario]) if claim.group_names else None
+        error = judgement.standard_error[row]
         return Band(
             group=names[judgement.groups[row]] if names else None,
             worst=column,
@@ -121,4 +142,5 @@ class RunningCheck:
             estimate=judgement.error[row].round(_BAND_DIGITS).tolist(),
             low=judgement.low[row].round(_BAND_DIGITS).tolist(),
             high=judgement.high[row].round(_BAND_DIGITS).tolist(),
+            error=error.round(_BAND_DIGITS).tolist() if isfinite(error.sum()) else [],
         )

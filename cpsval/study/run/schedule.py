@@ -20,12 +20,15 @@ class Schedule:
     largest: int
     first_look: int
     limit: int
+    slow: bool = False
 
     @classmethod
     def of(cls, scenario: Scenario, study: Study) -> Self:
         spec = scenario.spec
         rows = max(spec.n_train, spec.n_calibration + spec.n_test)
         cells = rows * max(2, spec.columns) + _CELLS_PER_TEST_ROW * spec.n_test
+        if study.slow:  # the replicates that are asked at one level come on top of the others
+            return cls(1, study.first_look, 2 * study.max_replicates, slow=True)
         return cls(max(1, min(_LARGEST_BLOCK, _CELLS_PER_BLOCK // cells)), study.first_look, study.max_replicates)
 
     def round_from(self, start: int) -> Iterator[tuple[int, int]]:
@@ -36,10 +39,18 @@ class Schedule:
             growth = max(1, start // 4)
             # Whole blocks, once they are at their largest.
             stop = min(self.limit, start + (growth if growth < self.largest else growth - growth % self.largest))
-        for at in range(start, stop, self.largest):
+        yield from self.blocks(start, stop)
+
+    def blocks(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+        if start == 0 and self.slow:  # the same two replicates as in the contract check
+            yield 0, 2
+            start = 2
+        for at in range(start, min(stop, self.limit), self.largest):
             yield at, min(self.largest, stop - at)
 
     def block_of(self, replicate: int) -> tuple[int, int]:
+        if self.slow:
+            return (0, 2) if replicate < 2 else (replicate, 1)
         done = 0
         while True:
             for start, size in self.round_from(done):

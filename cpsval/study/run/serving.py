@@ -16,6 +16,7 @@ from typing import IO, Any
 from cpsval.checks.harness import current_call
 from cpsval.core.garbage import collect_garbage_rarely
 from cpsval.study.plugins.loaded_code import Code, CodeWatch, watch_executed_files
+from cpsval.study.run.stopping import OUT_OF_MEMORY
 
 _LENGTH_BYTES = 8
 
@@ -32,10 +33,13 @@ def answer(request: bytes, watch: CodeWatch) -> Reply:
     try:
         function, arguments = pickle.loads(request)
         reply = Reply(function(*arguments), None, watch.newly_loaded())
+    except MemoryError:
+        raise
     except Exception as error:
         error.add_note(f"In a worker:\n{format_exc()}")
         reply = Reply(None, error, watch.newly_loaded())
     current_call.leave()
+    current_call.forget_failures()
     return reply
 
 
@@ -55,6 +59,8 @@ def serve(page: str) -> None:
     try:
         while True:
             write_message(outgoing, pickle.dumps(answer(requests.get(), watch)))
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
     except BrokenPipeError:
         pass
     except BaseException:  # such as a KeyboardInterrupt that a method raised

@@ -3,7 +3,7 @@
 import logging
 import time
 import zlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cpsval.checks.harness import current_call
+from cpsval.checks.harness.current_call import Failure
 from cpsval.methods.registry import method_names
 from cpsval.study.plan import Plan, declarations_of
 from cpsval.study.plugins.declarations import Declarations
@@ -21,16 +22,16 @@ from cpsval.study.plugins.pickled_method import PickledMethod, fingerprint
 from cpsval.study.run.backends import Backend, Pending, open_local
 from cpsval.study.run.cluster import open_cluster
 from cpsval.study.run.observation import Observation
-from cpsval.study.run.packing import Packer, run_packed
 from cpsval.study.run.stopping import RunStopped
-from cpsval.study.run.task import Task, run_task
+from cpsval.study.run.task import Packer, Task, run_packed, run_task
 from cpsval.study.spec import Study
 from cpsval.study.store.blocks import BlockStore, discard_store, open_store
-from cpsval.study.store.folder import claim_folder
+from cpsval.study.store.folder import claim_folder, mark_unfinished
 from cpsval.study.store.results_file import provenance
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+_TASKS_AHEAD = 16  # per worker, so that one slow block does not leave the others idle
 
 
 class _Unread:
@@ -46,7 +47,8 @@ class Session:
     folder: Path | None
     plan: Plan = field(init=False)
     store: BlockStore = field(default_factory=BlockStore)
-    _stopped: RunStopped | None = None  # from loading a method, kept until there is a plan to report on
+    calls: Counter[str] = field(default_factory=Counter)  # of each method's outputs
+    early_stops: list[RunStopped] = field(default_factory=list)  # kept until there is a plan to report on
 
     def observe(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Observation]]:
         """Each task's block, in order: from the store if it is there."""
@@ -60,29 +62,40 @@ class Session:
                 return self.backend.submit(run_task, task)
             return self.backend.submit(run_packed, *packer.pack(task))
 
-        for task, text in self._in_order(begin, tasks):
-            if text is None:
-                raise RunStopped.out_of_time()
+        for task, text in self._in_order(begin, tasks, _failures):
             if self.folder:
                 self.store.put(_key(task), task.start, text)
-            yield task, Observation.model_validate_json(text)
+            seen = Observation.model_validate_json(text)
+            self.calls.update(seen.calls)
+            yield task, seen
 
     def map(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
         """In order, and not stored."""
         return (value for _, value in self._in_order(lambda item: self.backend.submit(function, item), items))
 
-    def _in_order(self, begin: Callable[[Item], Pending], items: Iterable[Item]) -> Iterator[tuple[Item, Any]]:
+    def _in_order(
+        self,
+        begin: Callable[[Item], Pending],
+        items: Iterable[Item],
+        failures: Callable[[Item, Any], list[Failure]] = lambda item, value: [],
+    ) -> Iterator[tuple[Item, Any]]:
         """Only a bounded number of items is under way, which keeps memory flat."""
-        if self._stopped:
-            raise self._stopped
         waiting: deque[tuple[Item, Pending]] = deque()
         try:
             for item in items:
                 waiting.append((item, begin(item)))
-                if len(waiting) > self.backend.ahead:
+                if len(waiting) > (0 if self.backend.in_process else _TASKS_AHEAD * self.backend.workers):
                     yield self._finish(*waiting.popleft())
             while waiting:
                 yield self._finish(*waiting.popleft())
+        except RunStopped as stopped:
+            # Later blocks are no evidence without the earlier ones, but an error needs no statistics.
+            for item, pending in waiting if time.time() > self.deadline else ():
+                try:
+                    stopped.having_seen(failures(item, pending.result()))
+                except RunStopped as other:
+                    stopped.having_seen(other.failures)
+            raise
         finally:
             for _, pending in waiting:
                 pending.cancel()
@@ -96,12 +109,11 @@ class Session:
     def _declare(self, name: str, plugin: Plugin) -> Declarations:
         if plugin.built_in:
             return declarations_of(name, plugin)
-        if not self._stopped:
-            try:
-                return self.backend.submit(_load, name, plugin).result()
-            except RunStopped as stopped:
-                self._stopped = stopped
-        return Declarations.of(_Unread())
+        try:
+            return self.backend.submit(_load, name, plugin).result()
+        except RunStopped as stopped:
+            self.early_stops.append(stopped)
+            return Declarations.of(_Unread())
 
 
 @contextmanager
@@ -127,6 +139,8 @@ def open_session(
         uses = {entry.use for entry in study.methods if entry.name not in objects} - {*method_names()}
         named = any(not use.startswith("cpsval.") for use in uses)
         isolate = named or (bool(objects) and (jobs != 1 or scheduler is not None))
+    if folder:
+        mark_unfinished(folder)
     sent = objects
     if isolate or jobs != 1 or scheduler is not None:
         sent = {name: PickledMethod.of(name, given) for name, given in objects.items()}
@@ -146,13 +160,13 @@ def open_session(
 
 
 def _resume(session: Session) -> None:
-    if session._stopped or not session.store.resumed:
+    if not session.store.resumed:
         return
     try:
         # The files are the workers', which may be on other machines.
         changed = session.backend.submit(changed_files, session.store.code).result()
     except RunStopped as stopped:
-        session._stopped = stopped
+        session.early_stops.append(stopped)
         return
     if changed and session.store.had_failed:
         session.store.clear()
@@ -166,6 +180,15 @@ def _resume(session: Session) -> None:
 def _load(name: str, plugin: Plugin) -> Declarations:
     current_call.enter(name, current_call.LOADING)
     return declarations_of(name, plugin)
+
+
+def _failures(task: Task, text: str) -> list[Failure]:
+    return [
+        Failure(method, task.handle.entry.name, tally.failure.replicate, [claim], tally.failure.message)
+        for method, tallies in Observation.model_validate_json(text).tallies.items()
+        for claim, tally in tallies.items()
+        if tally.failure
+    ]
 
 
 def _key(task: Task) -> str:

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 import psutil
 
-from cpsval.checks.harness.current_call import BLANK, CurrentCall, read_current_call
+from cpsval.checks.harness.current_call import BLANK, CurrentCall, read_current_call, read_failures
 from cpsval.study.plugins.loaded_code import SCRATCH_VARIABLE
 from cpsval.study.run.serving import read_message, write_message
 from cpsval.study.run.stopping import RunStopped
@@ -71,13 +71,15 @@ class Worker:
                     return pickle.loads(reply)
             alive, place = self.alive, self.current_call
             if not alive:
-                raise RunStopped.died(self._process.returncode, place)
-            if time.time() > deadline + _GRACE:
-                self.kill()
-                raise RunStopped.out_of_time(place)
-            if place and deadline == float("inf") and time.time() > place.since + LONGEST_CALL:
-                self.kill()
-                raise RunStopped.hung(place)
+                stopped = RunStopped.died(self._process.returncode, place)
+            elif time.time() > deadline + _GRACE:
+                stopped = RunStopped.out_of_time(place)
+            elif place and deadline == float("inf") and time.time() > place.since + LONGEST_CALL:
+                stopped = RunStopped.hung(place)
+            else:
+                continue
+            self.kill()
+            raise stopped.having_seen(read_failures(self._page))
 
     def kill(self) -> None:
         """With any process that a method has started."""

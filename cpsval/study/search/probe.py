@@ -19,7 +19,7 @@ from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
 
 FIRST_LOOK = 32
 _GUESS_WEIGHT = 2.0
-_INHERITED = ("seed", "tolerance", "asymptotic_tolerance", "max_replicates")
+_INHERITED = ("seed", "tolerance", "asymptotic_tolerance", "max_replicates", "slow")
 
 
 class OutOfFits(Exception):

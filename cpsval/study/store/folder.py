@@ -3,9 +3,9 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,9 @@ REPORT_NAMES = ("report.html", "summary.md", "checks.csv", "junit.xml")
 AUDIT_KEY = "data"  # only an audit's results have it
 _AUDIT_NAMES = ("bounds.csv", "calibrated_curves.csv")
 _LOCK_NAME = ".cpsval.lock"
-_EXTRAS_NAME = ".cpsval-files.json"  # the digest of each file that only some runs write
+_LIST_NAME = ".cpsval-files.json"  # the digest of each file that cpsval wrote
+_UNFINISHED_NAME = ".cpsval-unfinished"  # a run began here after the results were written
+_DIGITS = 16
 
 # The folders that this thread has claimed, each with the files that must stay in it.
 _claimed: ContextVar[tuple[tuple[Path, list[Path]], ...]] = ContextVar("claimed", default=())
@@ -66,23 +68,41 @@ def write_files(folder: Path, files: Mapping[str, Content], *, audit: bool = Fal
     """
     with hold_folder(folder, audit=audit):
         _refuse_replacing(folder, files, audit)
-        usual, extras, inputs = _usual_names(audit), _extras(folder), dict(_claimed.get())[folder.resolve()]
-        earlier = [*usual, *extras] if RESULTS_NAME in files else []
+        listed = _listed(folder)
+        inputs = dict(_claimed.get())[folder.resolve()]
+        earlier = [*_usual_names(audit), *listed, _UNFINISHED_NAME] if RESULTS_NAME in files else []
         stale = [name for name in earlier if (folder / name).resolve() not in inputs]
-        outgoing = [name for name in dict.fromkeys([*files, *stale]) if (folder / name).is_file()]
-        incoming = dict(files)
-        for name in outgoing:
-            if name in extras and _digest(content := (folder / name).read_bytes()) != extras[name]:
-                incoming[_spare_name(folder, name)] = content  # the user has edited it
-        extras = {name: digest for name, digest in extras.items() if name not in stale}
-        for name in files.keys() - usual:
-            incoming[name] = content = b"".join(byte_pieces(files[name]))
-            extras[name] = _digest(content)
-        if extras:
-            incoming[_EXTRAS_NAME] = json.dumps(extras, indent=1, sort_keys=True) + "\n"
-        if (folder / _EXTRAS_NAME).exists():
-            outgoing.append(_EXTRAS_NAME)
-        swap_files(folder, incoming, outgoing)
+        outgoing = [name for name in dict.fromkeys([*files, *stale, _LIST_NAME]) if (folder / name).is_file()]
+        incoming: dict[str, Content] = {}
+        for name in listed.keys() & outgoing:
+            with (folder / name).open("rb") as file:
+                if file_digest(file, sha256).hexdigest()[:_DIGITS] != listed[name]:  # the user has edited it
+                    incoming[_spare_name(folder, name)] = (folder / name).read_bytes()
+        digests = {name: digest for name, digest in listed.items() if name not in stale}
+
+        def digesting(name: str) -> Iterator[bytes]:
+            digest = sha256()
+            for piece in byte_pieces(files[name]):
+                digest.update(piece)
+                yield piece
+            digests[name] = digest.hexdigest()[:_DIGITS]
+
+        def listing() -> Iterator[str]:
+            """It is read last, when the other files have been written."""
+            yield json.dumps(digests, indent=1, sort_keys=True) + "\n"
+
+        swap_files(folder, {**incoming, **{name: digesting(name) for name in files}, _LIST_NAME: listing()}, outgoing)
+
+
+def mark_unfinished(folder: Path) -> None:
+    """Until new results replace them, those in `folder` are not the answer of the latest run."""
+    with suppress(InputError, OSError):
+        if AUDIT_KEY not in read_stored(folder):
+            (folder / _UNFINISHED_NAME).touch()
+
+
+def is_stale(folder: Path) -> bool:
+    return (folder / _UNFINISHED_NAME).exists()
 
 
 def read_stored(folder: Path) -> dict[str, Any]:
@@ -103,17 +123,17 @@ def _usual_names(audit: bool) -> tuple[str, ...]:
     return (RESULTS_NAME, *REPORT_NAMES, *(_AUDIT_NAMES if audit else ()))
 
 
-def _extras(folder: Path) -> dict[str, str]:
+def _listed(folder: Path) -> dict[str, str]:
     """If the list is missing or damaged, no file counts as cpsval's."""
     try:
-        listed = dict(json.loads((folder / _EXTRAS_NAME).read_text(encoding="utf-8")))
+        listed = dict(json.loads((folder / _LIST_NAME).read_text(encoding="utf-8")))
     except (OSError, ValueError, TypeError):
         return {}
     return {name: digest for name, digest in listed.items() if folder.resolve() in (folder / name).resolve().parents}
 
 
 def _refuse_replacing(folder: Path, names: Iterable[str], audit: bool) -> None:
-    """Only earlier results of the same kind vouch for the files beside them."""
+    """Only the list of files, or earlier results of the same kind, vouch for a file."""
     # A file may also stand where a subfolder is needed.
     in_the_way = [str(up) for name in names for up in Path(name).parents if (folder / up).is_file()]
     present = [name for name in dict.fromkeys([*names, *in_the_way]) if (folder / name).exists()]
@@ -121,9 +141,9 @@ def _refuse_replacing(folder: Path, names: Iterable[str], audit: bool) -> None:
         return
     try:
         holds_audit = AUDIT_KEY in read_stored(folder)
-        own = [*_usual_names(audit), *_extras(folder)]
-    except InputError:
-        holds_audit, own = audit, []
+        own = [*_usual_names(audit), *_listed(folder)]
+    except InputError:  # the results are damaged, missing or someone else's
+        holds_audit, own = audit, list(_listed(folder))
     if holds_audit != audit:
         raise InputError(
             f"{folder} holds the results of {'an audit' if holds_audit else 'a study'}. Choose another --out."
@@ -137,7 +157,3 @@ def _spare_name(folder: Path, name: str) -> str:
     while (folder / spare).exists():
         spare = spare.with_stem(f"{spare.stem}-edited")
     return spare.as_posix()
-
-
-def _digest(content: bytes) -> str:
-    return sha256(content).hexdigest()[:16]

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-Content = str | bytes | Iterable[str]  # the last is text in pieces, for a large file
+Content = str | bytes | Iterable[str | bytes]  # the last is in pieces, for a large file
 
 _SWAP_NAME = ".cpsval-swap"
 
@@ -42,9 +42,8 @@ def settle_swap(folder: Path) -> None:
 
 
 def byte_pieces(content: Content) -> Iterable[bytes]:
-    if isinstance(content, bytes):
-        return [content]
-    return map(str.encode, [content] if isinstance(content, str) else content)
+    pieces = [content] if isinstance(content, str | bytes) else content
+    return (piece if isinstance(piece, bytes) else piece.encode() for piece in pieces)
 
 
 def _write(path: Path, content: Content) -> None:
