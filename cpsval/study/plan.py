@@ -21,7 +21,7 @@ from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin, anchored
 from cpsval.study.plugins.scenario_handle import ScenarioHandle
 from cpsval.study.records import ClaimKind, Expectation
-from cpsval.study.spec import TOLERANCE, MethodEntry, ScenarioEntry, SearchSpec, Study
+from cpsval.study.spec import DEFAULT_LEVELS, TOLERANCE, MethodEntry, ScenarioEntry, SearchSpec, Study
 
 MAX_CHECKS = 200_000
 # Every-sample claims and sharpness get the study's minimum of replicates, but need no more than these.
@@ -112,13 +112,18 @@ class Plan:
         if check.expected == "violated" and not asymptotic:
             tolerance = min(tolerance, TOLERANCE)  # a loose one would clear a control before its fault showed
         return Standard(
-            levels=check.claim.nominal(np.array(self.study.levels)),
+            levels=check.claim.nominal(np.array(self.levels_of(check.method))),
             two_sided=check.claim.two_sided,
             allowed=tolerance if asymptotic else 0.0,
             tolerance=tolerance,
             error_probability=(self.study.false_alarm_budget - self.study.search_budget) / self._rate_checks,
             holds_probability=self.study.false_alarm_budget,
         )
+
+    def levels_of(self, name: str) -> tuple[float, ...]:
+        """A built-in control keeps the default levels, since its fault may not show at those that a user chose."""
+        method = self.methods[name]
+        return DEFAULT_LEVELS if method.declarations.control and method.plugin.built_in else self.study.levels
 
     @cached_property
     def subjects(self) -> set[str]:
@@ -152,6 +157,8 @@ class Plan:
         # Smoothed, restarted and exact p-values have no meaning under a bounded dependence, or with inspections.
         usual = CAUTIOUS_CLAIMS if {"dependence", "last_ok"}.intersection(entry.extras) else CLAIMS
         allowed = usual if entry.claims is None else entry.claims
+        if sum(level <= 0.5 for level in self.levels_of(method.entry.name)) < 2:
+            names = [name for name in names if name != "monotone_bounds"]  # one bound cannot cross another
         return [
             name
             for name in CLAIMS

@@ -1,7 +1,7 @@
 """Rerunning one replicate of a stored study."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from traceback import format_exception
@@ -62,7 +62,8 @@ def replay(
             raise InputError(f"The study checks nothing of {method!r} in {scenario!r}.")
         schedule = Schedule.of(plan.scenarios[scenario], study)
         start, size = schedule.block_of(check_count("replicate", replicate, 0, schedule.limit - 1))
-        handle, row = plan.handles[scenario], replicate - start
+        handle = replace(plan.handles[scenario], levels=plan.levels_of(method))
+        row = replicate - start
         rerun = partial(_findings, handle, start, size, row, method, plan.methods[method].plugin, claims)
         try:
             [findings] = session.map(rerun, [claim])

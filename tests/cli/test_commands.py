@@ -124,7 +124,8 @@ def test_assert_valid_explains_a_failure(tmp_path, monkeypatch):
     small = {"scenarios": [SMALL], **LOOSE}
     assert assert_valid(OrderStatistic(), small).exit_status == 0
     with pytest.raises(
-        AssertionError, match=r"(?s)TooLate does not keep.*covers \d+% \(.*\) where it promises.*cpsval report"
+        AssertionError,
+        match=r"(?s)TooLate does not keep.*covers [\d.]+% ± [\d.]+ \(.*\) where it promises.*cpsval report",
     ):
         assert_valid(TooLate, small)
     with pytest.raises(AssertionError, match="could not be shown"):

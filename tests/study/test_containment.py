@@ -1,11 +1,14 @@
 """Methods that exit, crash, hang or wander, each in a real worker process."""
 
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
+from itertools import count
 
 import cloudpickle
+import numpy as np
 import psutil
 import pytest
 from click.testing import CliRunner
@@ -89,6 +92,59 @@ def test_a_rare_exit_is_found_in_the_same_replicate_on_any_number_of_workers_and
     assert mended.exit_code == 0  # the failed run does not ask for --restart
 
 
+OTHERS = """
+import os, resource, time, psutil
+from tests.study.helpers import OrderStatistic
+class Right(OrderStatistic): pass
+class Exits(Right):
+    def fit(self, train, calibration, *, rng):
+        return os._exit(0) if calibration.time.min() < 0.005 else super().fit(train, calibration, rng=rng)
+class Leaks(Right):
+    kept = []
+    def fit(self, train, calibration, *, rng):
+        if len(self.kept) == 10:
+            room = psutil.Process().memory_info().vms + (100 << 20)
+            resource.setrlimit(resource.RLIMIT_AS, (room, room))
+        self.kept.append(bytes(1 << 22))
+        return super().fit(train, calibration, rng=rng)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on a process's memory")
+def test_a_crash_or_a_leak_leaves_the_checks_of_other_methods_as_they_were(tmp_path):
+    (tmp_path / "others.py").write_text(OTHERS)
+    uses = [f"{tmp_path / 'others.py'}:{name}" for name in ("Exits", "Leaks", "Right")]
+    keys = {"claims": ["lower_bound_coverage"], "min_replicates": 128, "slow": False}
+    results = run_study(study(uses, **keys), out=tmp_path / "out")
+    exits, leaks, right = load_results(tmp_path / "out").checks
+    assert (exits.failure.fatal, exits.outcome, leaks.failure, results.complete) == (True, "failed", None, False)
+    assert "ran out of memory while Leaks was in fit" in results.halted
+    alone = run_study(study(uses[2:], **keys), isolate=False).checks[0]
+    assert (right.verdict, right.replicates, right.estimate) == ("holds", alone.replicates, alone.estimate)
+
+
+@pytest.mark.parametrize("claim", ["lower_bound_coverage", "upper_bound_coverage"])
+@pytest.mark.parametrize("last_fit", [2, 9])
+def test_an_error_in_a_block_that_the_time_budget_cuts_short_is_kept(monkeypatch, last_fit, claim):
+    now, fits = [time.time()], count(1)
+    monkeypatch.setattr(time, "time", lambda: now[0])
+
+    class RaisesLate(OrderStatistic):
+        claims = (claim,)
+
+        def upper_bound(self, X, confidence):
+            if next(fits) < last_fit:
+                return np.full(len(X), np.inf)
+            now[0] += 100
+            raise ValueError("seen")
+
+    spec = study(["mine"], levels=[0.1], slow=False, claims=["lower_bound_coverage", "upper_bound_coverage"])
+    results = run_study(spec, objects={"mine": RaisesLate}, time_budget=50)
+    lower, upper = results.checks
+    assert (results.complete, lower.failure, "ValueError: seen" in upper.failure.message) == (False, None, True)
+    assert results.exit_status == (1 if claim == "upper_bound_coverage" else 3)
+
+
 def test_a_hang_is_stopped_with_all_that_it_started(cpsval, tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "LONGEST_CALL", 0.5)
     act = "open('pid', 'w').write(str(subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid)); "
@@ -106,6 +162,7 @@ def once_there(path, read):
 
 
 def hang():
+    current_call.note_failure(current_call.Failure("Mine", "small", 3, ["uniformity"], "earlier"))
     current_call.enter("Mine", "fit", "small", 7, 2)
     time.sleep(60)
 
@@ -116,9 +173,9 @@ def test_a_hang_does_not_outlast_the_time_budget():
         assert one.call(cloudpickle.dumps((abs, [-1])), float("inf")).value == 1
         with pytest.raises(
             RunStopped, match=r"time budget ended.* Mine had been in fit, in replicates 7 to 8 of small"
-        ):
+        ) as caught:
             one.call(cloudpickle.dumps((hang, [])), time.time() + 1)
-        assert not one.alive
+        assert (one.alive, caught.value.failures[0].message) == (False, "earlier")
     finally:
         one.close()
 

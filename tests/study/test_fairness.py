@@ -10,19 +10,22 @@ from cpsval.study.causes import likely_cause
 from cpsval.study.explain import certificate_lines, problems, unpromised_lines
 from cpsval.study.plan import Plan
 from cpsval.study.records import Band
+from cpsval.study.spec import DEFAULT_LEVELS
 from tests.study.helpers import CENSORED, SMALL, OrderStatistic, TooLate, by_claim, run_one, study
 
 AMPLE = {**SMALL, "n_calibration": 100}
 
 
 def test_a_cap_on_fits_is_kept_and_the_run_says_what_it_certified():
-    results = run_one(OrderStatistic, [SMALL, CENSORED], fits=100, tolerance=0.005)
+    results = run_one(OrderStatistic, [SMALL, CENSORED], fits=400, tolerance=0.005)
     certified = results.certified_tolerance("mine")
     assert (results.exit_status, results.methods[0].stopped) == (3, "fits")
-    assert 80 < results.methods[0].fits <= 100
+    assert 320 < results.methods[0].fits <= 400
     assert "ran out of fits" in problems(results, None)[0]
     assert f"{certified:.2f}"[:3] in certificate_lines(results)[0]
-    assert run_one(OrderStatistic, [SMALL, CENSORED], fits=100, tolerance=certified + 1e-9).exit_status == 0
+    assert run_one(OrderStatistic, [SMALL, CENSORED], fits=400, tolerance=certified + 1e-9).exit_status == 0
+    hasty = run_one(OrderStatistic, [SMALL, CENSORED], fits=50, tolerance=0.005)
+    assert (hasty.certified_tolerance("mine"), "too little" in certificate_lines(hasty)[0]) == (None, True)
 
 
 def test_a_method_stops_at_its_first_failure_unless_told_to_keep_going():
@@ -81,9 +84,9 @@ def test_crossing_bounds_fail_only_if_the_method_declares_that_they_never_cross(
         def lower_bound(self, X, confidence):
             return super().lower_bound(X, confidence) * (confidence != 0.6)
 
-    results = run_one(Crossing)
+    results = run_one(Crossing, levels=DEFAULT_LEVELS)
     assert (by_claim(results)["monotone_bounds"].verdict, results.exit_status) == ("violated", 0)
-    assert run_one(type("Declared", (Crossing,), {"claims": ["monotone_bounds"]})).exit_status == 1
+    assert run_one(type("Declared", (Crossing,), {"claims": ["monotone_bounds"]}), levels=[0.4, 0.3]).exit_status == 1
 
 
 @pytest.mark.parametrize("keys", [{}, {"ties": 0.5, "zeros": 0.2, "cured": 0.2, "censoring": "exponential"}])

@@ -4,7 +4,7 @@ import pytest
 
 from cpsval import InputError
 from cpsval.report import rewrite_report, write_exports, write_report
-from cpsval.study import load_results, run_study
+from cpsval.study import compare, load_results, run_study
 from cpsval.study.store import swap
 from cpsval.study.store.folder import REPORT_NAMES, claim_folder, write_files
 from cpsval.study.store.results_file import save_results
@@ -24,7 +24,9 @@ def second():
 
 
 def contents(folder):
-    paths = [path for path in folder.rglob("*") if path.is_file() and path.name != ".cpsval.lock"]
+    paths = [
+        path for path in folder.rglob("*") if path.is_file() and path.name not in (".cpsval.lock", ".cpsval-files.json")
+    ]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -73,6 +75,27 @@ def test_an_edited_file_and_the_runs_own_input_are_kept(first, second, tmp_path)
     save_results(first, tmp_path)
     assert contents(tmp_path).keys() == {"results.json", "table-edited.tex"}
     assert (tmp_path / "table-edited.tex").read_text() == "polished"
+
+
+@pytest.mark.parametrize("damage", ["", '{"format": 2, "se', None])
+def test_damaged_results_do_not_lock_a_rerun_out_and_an_edited_summary_is_kept(first, second, tmp_path, damage):
+    write_report(first, tmp_path)
+    (tmp_path / "summary.md").write_text("my notes")
+    (tmp_path / "results.json").unlink() if damage is None else (tmp_path / "results.json").write_text(damage)
+    write_report(second, tmp_path)
+    assert (load_results(tmp_path).seed, (tmp_path / "summary-edited.md").read_text()) == (1, "my notes")
+    assert not (tmp_path / "report-edited.html").exists()
+
+
+def test_results_that_a_later_run_failed_to_replace_never_compare_as_fine(first, tmp_path):
+    save_results(first, tmp_path)
+    assert compare(first, tmp_path).exit_status == 0
+    with pytest.raises(InputError, match="cannot be read"):
+        run_study(study(["absent.py:Mine"]), out=tmp_path, isolate=False)
+    stale = compare(first, tmp_path)
+    assert (stale.exit_status, "wrote no results" in stale.notes[-1]) == (3, True)
+    run_study(study(**TINY), out=tmp_path)
+    assert compare(first, tmp_path).exit_status == 0
 
 
 def test_an_error_while_writing_changes_nothing(first, second, tmp_path):

@@ -61,7 +61,7 @@ def test_the_same_command_goes_on_after_a_kill(slow_study, tmp_path, name):
         said = first.stderr.read()
     assert "Traceback" not in said
     assert first.returncode == (3 if how == signal.SIGINT else -how)
-    assert not (tmp_path / "results.json").exists()
+    assert not load_results(tmp_path).complete if how == signal.SIGINT else not (tmp_path / "results.json").exists()
     subprocess.run(command, check=True, capture_output=True)
     assert load_results(tmp_path).checks == checks
 
@@ -99,7 +99,7 @@ def test_a_cluster_gives_the_same_checks_although_a_worker_is_killed(slow_study,
         (tmp_path / "exits.py").write_text("import os\nclass Exits:\n def fit(self, *_, rng): os._exit(0)")
         crashed = run_study(study([f"{tmp_path / 'exits.py'}:Exits"]), scheduler=address)
         assert workers[1].poll() is None
-    assert "Exits ended its process with exit code 0 in fit, in replicate 0 of small" in crashed.halted
+    assert "Exits ended its process with exit code 0 in fit, in replicate 0 of small" in crashed.summary()
     assert results.checks == checks
     assert results.provenance["workers"] == 4
 

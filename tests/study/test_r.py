@@ -11,10 +11,11 @@ from cpsval import InputError
 from cpsval.cli import main
 from cpsval.core.protocols import Sample
 from cpsval.study import run_study
+from cpsval.study.plan import Plan
 from cpsval.study.plugins.declarations import Declarations
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.loaded_code import CodeWatch
-from cpsval.study.plugins.r import method as r
+from cpsval.study.plugins.r.process import RError
 from cpsval.study.replay import replay
 from tests.study.helpers import CENSORED, OrderStatistic, by_claim, run_one, study
 
@@ -70,6 +71,77 @@ def test_arrays_and_options_arrive_whole(script):
     assert np.isnan(predictor.p_value(ROWS.X, ROWS.time, "lower")).tolist() == [True, False, False]
     assert (predictor.groups(ROWS.X).tolist(), predictor.effective_sample_size) == ([2, 1, 2], 0.1 + 0.2)
     assert not hasattr(predictor, "lower_bound")
+
+
+@needs_r
+def test_any_option_name_reaches_fit_and_the_scripts_s3_methods_are_found(script):
+    text = """
+    median.mine <- function(x, ...) 42
+    length <- function(x) stop("the bridge took the script's function")
+    fit <- function(train, calibration, seed, ...) c(seed, ..., calibration$time[1])
+    seen <- function(fitted) c(fitted, sapply(list(structure(1, class = "mine")), median))
+    """
+    names = ["seed", "k", "r", "rows", "key", "options", "c", "t", "self", "name"]
+    method = Plugin.find(script(text), {name: number for number, name in enumerate(names)}).create()
+    predictor = method.fit(ROWS, ROWS, rng=np.random.default_rng(0))
+    assert predictor.seen().tolist() == [*range(len(names)), ROWS.time[0], 42]
+
+
+class SharesTheModels(OrderStatistic):
+    def prepare(self, setting):
+        self.model, self.censoring = setting.model, setting.censoring_model
+        self.early = 2 * setting.train.time.min()
+
+    def lower_bound(self, X, confidence):
+        curves = self.model.curves(X)
+        bound = curves.quantile([1 - confidence])[:, 0] * curves.survival_at([self.early, 1])[:, 0]
+        return bound * self.censoring(X).survival_at_each(bound) / (1 + np.abs(self.model.score(X)))
+
+
+@needs_r
+def test_prepare_gets_the_models_that_a_python_method_gets_and_outlives_a_crash(script, tmp_path):
+    text = """
+    prepare <- function(setting, scale) list(setting = setting, early = scale * min(setting$train$time))
+    fit <- function(train, calibration, prepared) if (file.exists("crash")) quit() else prepared
+    lower_bound <- function(fitted, X, confidence) with(c(as.list(fitted$setting), fitted), {
+      bound <- model$quantile(X, 1 - confidence)[, 1] * model$survival(X, c(early, 1))[, 1]
+      bound * censoring_model$survival_at_each(X, bound) / (1 + abs(model$score(X)))
+    })
+    """
+    spec = study([{"use": script(text), "options": {"scale": 2}}], [CENSORED], claims=["lower_bound_coverage"])
+    twin = run_one(SharesTheModels, [CENSORED], claims=["lower_bound_coverage"])
+    assert run_study(spec, isolate=False).checks == twin.checks
+    plan = Plan(spec)
+    method = plan.handles["censored"].candidate("mine", plan.methods["mine"].plugin).method
+    rng = np.random.default_rng(0)
+    before = method.fit(ROWS, ROWS, rng=rng).lower_bound(np.ones((1, 2)), 0.9)
+    (tmp_path / "crash").touch()
+    with pytest.raises(RError, match="R ended"):
+        method.fit(ROWS, ROWS, rng=rng)
+    (tmp_path / "crash").unlink()
+    assert method.fit(ROWS, ROWS, rng=rng).lower_bound(np.ones((1, 2)), 0.9) == before
+    with pytest.raises(RError, match="level"):
+        method.fit(ROWS, ROWS, rng=rng).lower_bound(np.ones((1, 2)), 7)
+
+
+@needs_r
+@pytest.mark.parametrize(("time", "verdict"), [("last_ok", "holds"), ("time", "violated")])
+def test_a_script_can_claim_inspections_and_bounded_dependence(script, time, verdict):
+    text = f"""
+    needs <- c("last_ok", "dependence")
+    claims <- "lower_bound_coverage"
+    fit <- function(train, calibration) {{
+      sort(c(0, if (is.null(calibration$last_ok)) calibration$time else calibration${time}))
+    }}
+    lower_bound <- function(fitted, X, confidence, dependence = 1) {{
+      if (dependence > 1) stop("given ", dependence)
+      rep(fitted[floor((1 - confidence) * length(fitted)) + 1], nrow(X))
+    }}"""
+    seen = {**CENSORED, "name": "seen", "rate": 0.1, "censoring": {"name": "inspections", "gap": 1}}
+    jump = {**CENSORED, "name": "jump", "censoring": {"name": "jump", "factor": 0.25}}
+    results = run_study(study([script(text)], [seen, jump], claims=["lower_bound_coverage"]), isolate=False)
+    assert [check.expected for check in results.checks] == ["holds", "holds"]
+    assert (results.checks[0].verdict, "given 4" in results.checks[1].failure.message) == (verdict, True)
 
 
 @needs_r
@@ -147,7 +219,6 @@ def test_a_misspelt_output_is_bad_input(script):
 
 def test_without_r_the_error_says_how_to_install_it(script, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(r, "_session", r._Session())
     with pytest.raises(InputError, match="apt install r-base-core"):
         Plugin.find(script(""), {}).create()
     with pytest.raises(InputError, match="needs no name after the colon"):

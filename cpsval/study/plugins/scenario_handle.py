@@ -18,7 +18,7 @@ from cpsval.core.seeds import generator
 from cpsval.scenarios import Scenario, build_scenario
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.watched_setting import WatchedSetting, varies_with_seed
-from cpsval.study.spec import ScenarioEntry, Study
+from cpsval.study.spec import DEFAULT_LEVELS, ScenarioEntry, Study
 
 _SCENARIOS_KEPT = 256
 
@@ -30,19 +30,19 @@ class ScenarioHandle:
     entry: ScenarioEntry = field(compare=False)
     seed: int = field(compare=False)
     levels: tuple[float, ...] = field(compare=False)
-    chosen_levels: bool = field(compare=False)
     token: str  # keys the worker's cache
 
     @classmethod
     def of(cls, entry: ScenarioEntry, study: Study) -> Self:
-        return cls(entry, study.seed, study.levels, study.chosen_levels is not None, uuid4().hex)
+        return cls(entry, study.seed, study.levels, uuid4().hex)
 
     def scenario(self) -> Scenario:
         return _built(self)[0]
 
-    def batch(self, start: int, size: int) -> Batch:
+    def batch(self, start: int, size: int, levels: tuple[float, ...] | None = None) -> Batch:
+        levels = levels or self.levels
         return Batch(
-            self.scenario(), self.entry.name, self.seed, start, size, np.array(self.levels), self.chosen_levels
+            self.scenario(), self.entry.name, self.seed, start, size, np.array(levels), levels != DEFAULT_LEVELS
         )
 
     def candidate(self, name: str, plugin: Plugin, deadline: float = np.inf) -> Candidate:

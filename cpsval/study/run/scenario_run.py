@@ -42,6 +42,7 @@ class ScenarioRun:
                 name,
                 method.plugin,
                 tuple(running.check.claim.name for running in still_open if running.check.method == name),
+                self.plan.levels_of(name),
                 name in profiled,
                 level=None if stage == "all_levels" else self.plan.study.usual_level,
                 first_look=stage == "first_look",

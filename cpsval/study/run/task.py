@@ -3,7 +3,7 @@
 import pickle
 import time
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import cloudpickle
 import numpy as np
@@ -28,6 +28,7 @@ class Assignment:
     method: str
     plugin: Plugin
     claims: tuple[str, ...]
+    levels: tuple[float, ...]
     profile: bool  # whether to measure sharpness
     level: float | None = None  # the only one at which to ask for bounds
     first_look: bool = False  # whether sharpness is that of the lower bound alone
@@ -52,11 +53,14 @@ def run_task(task: Task) -> str:
     """The block's `Observation` as JSON."""
     current_call.forget_failures()
     started = time.perf_counter()
-    batch, seen = task.handle.batch(task.start, task.size), Observation()
+    batch = cache(partial(task.handle.batch, task.start, task.size))
+    seen = Observation()
     try:
         for job in task.assignments:
             candidate = task.handle.candidate(job.method, job.plugin, task.deadline)
-            trial = Trial(candidate, batch, job.asks, confidence=None if job.level is None else 1 - job.level)
+            trial = Trial(
+                candidate, batch(job.levels), job.asks, confidence=None if job.level is None else 1 - job.level
+            )
             seen.tallies[job.method] = {name: observe(CLAIMS[name], trial, job.level) for name in job.claims}
             seen.calls[job.method] = trial.calls
             if job.profile:

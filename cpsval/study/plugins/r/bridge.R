@@ -1,13 +1,14 @@
 # The R end of process.py: it evaluates calls from Python until the connection closes.
-local({
-  VALUES <- 0; TEXT <- 1; FAILURE <- 2; WANTS_TRAIN <- 3; FILES <- 4
+# The script has the global environment to itself, as under Rscript, so the bridge must not look there.
+local(envir = new.env(parent = baseenv()), {
+  VALUES <- 0; TEXT <- 1; FAILURE <- 2; REQUEST <- 3; FILES <- 4
   connection <- socketConnection(
     "127.0.0.1", as.integer(Sys.getenv("CPSVAL_PORT")),
     blocking = TRUE, open = "a+b", timeout = 2e6, options = "no-delay"
   )
   writeBin(charToRaw(Sys.getenv("CPSVAL_TOKEN")), connection)
   bridge <- environment()
-  scripts <- list(); current <- NULL; fitted <- NULL; a <- NULL
+  script <- globalenv(); prepared <- list(); fitted <- NULL; a <- NULL
   sourced <- character(); files_told <- 0; calls <- NULL
 
   # A request is a call, as text, and the arrays of doubles to which it refers as a[[1]], a[[2]], ...
@@ -53,44 +54,68 @@ local({
     paste0("{", paste0(quoted(names(x)), ":", parts, collapse = ","), "}")
   }
 
-  enter <- function(key) {
-    if (!identical(current, scripts[[key]]$own)) {
-      current <<- scripts[[key]]$own
-      if (dir.exists(scripts[[key]]$folder)) setwd(scripts[[key]]$folder)
-    }
-  }
-
-  load_script <- function(key, path, bytes) {
-    # Each script has an environment of its own, which also takes what it sources.
-    around <- new.env(parent = globalenv())
-    own <- new.env(parent = around)
-    around$source <- function(file, local = own, ...) {
+  load_script <- function(path, bytes) {
+    noting_source <- function(file, local = FALSE, ...) {
       if (is.character(file)) sourced <<- union(sourced, normalizePath(file, mustWork = FALSE))
-      base::source(file, local = if (isTRUE(local)) parent.frame() else if (isFALSE(local)) own else local, ...)
+      source(file, local = if (isTRUE(local)) parent.frame() else local, ...)
     }
-    scripts[[key]] <<- list(own = own, folder = dirname(path))
-    enter(key)
+    attach(list(source = noting_source), name = "cpsval", warn.conflicts = FALSE)
     text <- rawToChar(as.raw(bytes))
     Encoding(text) <- "UTF-8"
     lines <- strsplit(text, "\n", fixed = TRUE)[[1L]]
-    eval(parse(text = lines, srcfile = srcfilecopy(basename(path), lines), keep.source = TRUE), own)
-    stated <- mget(c("claims", "breaks", "needs", "asymptotic"), own, ifnotfound = list(NULL))
-    as_json(c(Filter(Negate(is.function), stated), list(functions = as.character(utils::lsf.str(own)))))
+    eval(parse(text = lines, srcfile = srcfilecopy(basename(path), lines), keep.source = TRUE), script)
+    stated <- mget(c("claims", "breaks", "needs", "asymptotic"), script, ifnotfound = list(NULL))
+    as_json(c(Filter(Negate(is.function), stated), list(functions = as.character(utils::lsf.str(script)))))
   }
 
-  fetch_train <- function() {
-    send(WANTS_TRAIN)
+  # Python knows each request by its place in method.py's _REQUESTS.
+  request <- function(number, X = matrix(0, 0, 0), at = NULL) {
+    if (is.null(dim(X))) stop("X must be a matrix, with a row for each subject", call. = FALSE)
+    X <- as.matrix(X)
+    send(REQUEST, as.double(c(number, dim(X), X, at)))
     receive()
   }
 
-  # R evaluates `train` only if the method uses it, so only then is it drawn and sent.
-  run_fit <- function(key, seed, rows, calibration, ...) {
-    list(rows, calibration, ...)  # before `train` can replace the arrays
-    enter(key)
-    fitted <<- NULL
+  curves <- function(first) list(
+    survival = function(X, times) unname(request(first, X, times)),
+    survival_at_each = function(X, time) request(first + 1, X, time),
+    quantile = function(X, levels) unname(request(first + 2, X, levels))
+  )
+
+  # Options come as a list, and the leading arguments go by name: no option can bind to the wrong argument.
+  call_script <- function(name, leading, options) {
+    own <- script[[name]]
+    named <- names(formals(own))[seq_along(leading)]
+    if (length(options) && !anyNA(named) && !"..." %in% named) names(leading) <- named
+    eval(as.call(c(list(own), as.list(leading), options)), parent.frame())
+  }
+
+  run_prepare <- function(seed, key, options, unused, knows_censoring) {
+    list(options, unused, knows_censoring)  # before a request can replace the arrays
+    prepared[unused] <<- NULL
+    setting <- new.env()
+    delayedAssign("train", request(1), assign.env = setting)
+    setting$model <- c(list(score = function(X) request(2, X)), curves(3))
+    setting$censoring_model <- curves(6)
+    if (knows_censoring) setting$true_censoring <- curves(9)
     set.seed(seed)
-    fit <- current$fit
-    fitted <<- fit(if (is.null(rows)) fetch_train() else rows, calibration, ...)
+    wanted <- intersect(names(options), names(formals(script$prepare)))
+    prepared[[key]] <<- list(prepared = call_script("prepare", expression(setting), options[wanted]))
+    NULL
+  }
+
+  # R evaluates `train` only if the method uses it, so only then is it drawn and sent.
+  run_fit <- function(seed, key, rows, calibration, options) {
+    list(rows, calibration, options)
+    fitted <<- NULL
+    delayedAssign("train", if (is.null(rows)) request(0) else rows)
+    own <- prepared[[key]]
+    if (!is.null(own)) {
+      for_prepare <- setdiff(names(formals(script$prepare)), names(formals(script$fit)))
+      options <- c(list(prepared = quote(own$prepared)), options[!names(options) %in% for_prepare])
+    }
+    set.seed(seed)
+    fitted <<- call_script("fit", expression(train, calibration), options)
     NULL
   }
 
@@ -103,20 +128,20 @@ local({
     value
   }
 
-  run_output <- function(name, seed, ...) {
+  run_output <- function(seed, name, ...) {
     list(...)  # before a late use of `train` can replace the arrays
     set.seed(seed)
-    output <- current[[name]]
+    output <- script[[name]]
     as_numbers(name, output(fitted, ...))
   }
 
-  run_bounds <- function(name, seed, X, confidences) {
-    force(confidences)
+  run_bounds <- function(seed, name, X, confidences, ...) {
+    list(confidences, ...)
     bounds <- matrix(0, nrow(X), length(confidences))
     set.seed(seed)
-    output <- current[[name]]
+    output <- script[[name]]
     for (i in seq_along(confidences)) {
-      value <- output(fitted, X, confidences[i])
+      value <- output(fitted, X, confidences[i], ...)
       if (!is.numeric(value)) value <- as_numbers(name, value)
       if (length(value) != nrow(X)) return(as.double(value))  # Python says what is wrong with its shape
       bounds[, i] <- value

@@ -21,7 +21,7 @@ from cpsval.core.errors import InputError
 from cpsval.kernels.types import Floats
 from cpsval.study.plugins.loaded_code import SCRATCH_VARIABLE, note_script
 
-_VALUES, _TEXT, _FAILURE, _WANTS_TRAIN, _FILES = range(5)  # the kinds of reply, as in bridge.R
+_VALUES, _TEXT, _FAILURE, _REQUEST, _FILES = range(5)  # the kinds of reply, as in bridge.R
 _LAST_LINES = 12
 _NEEDS_ESCAPE = re.compile(r"[^\w ./-]", re.ASCII)
 _HOW_TO_INSTALL = (
@@ -91,8 +91,8 @@ class RProcess:
         self._replies = self._socket.makefile("rb")
         self._close = weakref.finalize(self, _close, self._process, self._replies, self._socket)
 
-    def ask(self, message: bytes, train: Callable[[], bytes] | None = None) -> Any:
-        """R's answer: an array, or text. `train` gives the message with the training rows, if R asks for them."""
+    def ask(self, message: bytes, serve: Callable[[Floats], bytes] | None = None) -> Any:
+        """R's answer: an array, or text. `serve` answers what R asks for meanwhile, such as the training rows."""
         if self.ended:
             raise self.ended
         try:
@@ -102,14 +102,14 @@ class RProcess:
                 numbers = self._read(dimensions + size)
                 if kind == _VALUES:
                     return numbers[dimensions:].reshape(tuple(map(int, numbers[:dimensions])) or size, order="F")
+                if kind == _REQUEST and serve:
+                    self._socket.sendall(serve(numbers))
+                    continue
                 text = numbers.astype(np.uint8).tobytes().decode(errors="replace")
-                if kind == _WANTS_TRAIN and train:
-                    self._socket.sendall(train())
-                elif kind == _FILES:
-                    for path in text.splitlines():
-                        note_script(path)
-                else:
+                if kind != _FILES:
                     break
+                for path in text.splitlines():
+                    note_script(path)
         except BaseException as error:  # after which the two ends are out of step
             self.ended = self._last_words() if isinstance(error, OSError) else RError("R was interrupted")
             self._close()
