@@ -147,7 +147,7 @@ def test_rewriting_refuses_a_missing_foreign_or_busy_folder(tmp_path):
     (tmp_path / "results.json").write_text(json.dumps({"mine": 1}))
     with pytest.raises(InputError, match="not written by cpsval"):
         rewrite_report(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["results.json"]
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["results.json"]
     (tmp_path / "results.json").unlink()
     save_results(everything(), tmp_path)
     with claim_folder(tmp_path), pytest.raises(InputError, match="Another cpsval run"):

@@ -25,8 +25,6 @@ def dear(monkeypatch):
         monkeypatch.setattr(time, clock, lambda: now[0])
 
     class Dear(OrderStatistic):
-        asked = Counter()
-
         def lower_bound(self, X, confidence):
             now[0] += 0.5
             self.asked[confidence] += 1
@@ -35,6 +33,7 @@ def dear(monkeypatch):
         def really(self, confidence):
             return confidence
 
+    Dear.asked = Counter()
     return Dear
 
 
@@ -43,11 +42,11 @@ def run(method, time_budget=None, out=None, **keys):
     return run_study(spec, objects={"mine": method}, time_budget=time_budget, out=out)
 
 
-def test_a_minute_gives_a_right_method_an_estimate_at_90_percent_and_no_certificate(dear):
-    results = run(dear, time_budget=60, search=True, tolerance=0.005)
+def test_under_a_minute_gives_a_right_method_an_estimate_at_90_percent_and_no_certificate(dear):
+    results = run(dear, time_budget=45, search=True, tolerance=0.005)
     assert (results.exit_status, results.study["slow"], results.certified_tolerance("mine")) == (3, True, None)
     assert dear.asked.keys() == {0.9}
-    assert results.methods[0].calls == dear.asked[0.9] <= 121
+    assert results.methods[0].calls == dear.asked[0.9] <= 91
     band = next(check.band for check in results.checks if check.scenario == "larger" and check.band)
     assert abs(band.estimate[0]) < 3 * band.error[0] < band.high[0] - band.low[0]
     assert all(said in results.summary() for said in ("approximate", "exact interval", "±", "not certified"))
