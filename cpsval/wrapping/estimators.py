@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.base import clone
 
 from cpsval.core.aalen_johansen import competing_as_event
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.wrapping.adapters import comes_from, gives_curves
-from cpsval.wrapping.adapters.base import Adapter
-from cpsval.wrapping.adapters.cause_specific import CauseSpecific
+from cpsval.wrapping.adapters.base import Adapter, at_midpoints
 from cpsval.wrapping.adapters.finding import adapter_for, is_pipeline, unwrap
 from cpsval.wrapping.adapters.lifelines import STEPS_OUTSIDE
+from cpsval.wrapping.adapters.prediction import CauseSpecific
 from cpsval.wrapping.adapters.tables import as_given
 
 # Below this, a covariate can equal the outcome by chance.
@@ -34,14 +34,11 @@ def check_estimator(estimator: Any, *, fitted: bool) -> None:
             raise InputError(
                 f"A lifelines model cannot be a step of a pipeline. Put the steps outside: {STEPS_OUTSIDE}."
             )
-    if comes_from(inner, "sklearn"):
-        predicts_times = is_regressor(inner) or (comes_from(inner, "sksurv") and not is_classifier(inner))
-    else:
-        predicts_times = hasattr(inner, "predict") and (fitted or not hasattr(inner, "fit"))
-    if not (predicts_times or gives_curves(inner)):
+    if not (gives_curves(inner) or adapter.predicts_times(fitted=fitted)):
         raise InputError(
             f"estimator is a {adapter.name}. Give a scikit-learn regressor, a survival model of lifelines, "
-            "scikit-survival, XGBoost, LightGBM or hazardous, or with prefit=True any fitted model or function."
+            "scikit-survival, XGBoost, LightGBM, CatBoost or hazardous, or with prefit=True any fitted model or "
+            "function."
         )
     if not fitted:
         if adapter is inner:
@@ -53,7 +50,9 @@ def check_estimator(estimator: Any, *, fitted: bool) -> None:
 def _refuse_hidden_boosters(model: Any) -> None:
     """A search or an ensemble would hand a booster the times alone, as if nobody were censored."""
     for name, value in _parameters(model).items():
-        if name.endswith("__objective") and str(value).startswith("survival:"):
+        if name.endswith(("__objective", "__loss_function")) and str(value).startswith(
+            ("survival:", "Cox", "Survival")
+        ):
             raise InputError(
                 f"A {type(model).__name__} cannot tell a model with {value!r} who is censored. Put it outside, as in "
                 "GridSearchCV(ConformalSurvival(model), {'estimator__max_depth': [2, 4]})."
@@ -68,7 +67,9 @@ def fit_copy(estimator: Any, X: Any, outcomes: Outcomes, seed: int) -> Any:
     """
     adapter = adapter_for(unwrap(estimator)[0])
     if adapter.why_no_curves():
-        outcomes = Outcomes(outcomes.time, outcomes.event)
+        outcomes = Outcomes(outcomes.time, outcomes.event, last_ok=outcomes.last_ok)
+    if not adapter.takes_intervals:
+        outcomes = at_midpoints(outcomes)
     if outcomes.entry is not None and not adapter.takes_entry:
         raise InputError(
             f"estimator is a {adapter.name} that cannot be fitted with entry times. These can: lifelines' Cox and "
@@ -78,40 +79,49 @@ def fit_copy(estimator: Any, X: Any, outcomes: Outcomes, seed: int) -> Any:
         model = fit_copy(estimator, X, replace(outcomes, competing=None), seed)
         if not outcomes.competing.any():
             return model
-        return CauseSpecific(model, fit_copy(estimator, X, competing_as_event(outcomes), seed))
+        return CauseSpecific(model, fit_copy(estimator, X, _of_competing(outcomes), seed))
     model = clone(estimator, safe=False)
+    if settings := adapter.settings_of_fit():
+        unwrap(model)[0].set_params(**settings)
     unseeded = [name for name, value in _parameters(model).items() if name.endswith("random_state") and value is None]
     if unseeded:
         model.set_params(**dict.fromkeys(unseeded, seed))
     return _fit(model, as_given(X), outcomes)
 
 
+def _of_competing(outcomes: Outcomes) -> Outcomes:
+    """Competing events come at known times, even where the event is found at inspections."""
+    flipped = competing_as_event(at_midpoints(outcomes))
+    return flipped if outcomes.last_ok is None else replace(flipped, last_ok=flipped.time)
+
+
 def _fit(model: Any, X: Any, outcomes: Outcomes) -> Any:
     inner = unwrap(model)[0]
     if inner is model:
         return adapter_for(model).fit(X, outcomes)
-    target = adapter_for(inner).target(outcomes)
     if not is_pipeline(model):
+        outcomes = at_midpoints(outcomes)
         if outcomes.extras:
             raise InputError(f"A {type(model).__name__} cannot pass {outcomes.extras[0]} on. Give the model itself.")
-        return model.fit(X, target)
+        return model.fit(X, adapter_for(inner).target(outcomes))
     head, (name, last) = model[:-1], model.steps[-1]
-    features = head.fit_transform(X, target) if head.steps else X
+    features = head.fit_transform(X, adapter_for(inner).target(at_midpoints(outcomes))) if head.steps else X
     model.steps = [*head.steps, (name, _fit(last, features, outcomes))]
     return model
 
 
 def copy_fitted(estimator: Any) -> Any:
     """A copy that keeps all that `estimator` has learnt."""
-    left_out = adapter_for(unwrap(estimator)[0]).left_out_of_copies()
-    return deepcopy(estimator, dict.fromkeys(map(id, left_out)))
+    return deepcopy(estimator, adapter_for(unwrap(estimator)[0]).replaced_in_copies())
 
 
 def adopt(estimator: Any, X: Any, outcomes: Outcomes) -> Any:
     """A copy of a model that the user fitted, completed from these rows if it lacks a baseline hazard."""
     model = copy_fitted(estimator)
     inner, features = unwrap(model, X)
-    completed = inner if isinstance(inner, Adapter) else adapter_for(inner).adopt(as_given(features), outcomes)
+    completed = (
+        inner if isinstance(inner, Adapter) else adapter_for(inner).adopt(as_given(features), at_midpoints(outcomes))
+    )
     return model if completed is inner else _with_inner(model, completed)
 
 

@@ -1,5 +1,7 @@
 """Small cohorts for the tests of the model wrappers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -43,3 +45,11 @@ def error_from_truth(model, competing_hazard=0.0):
     total = hazard + competing_hazard
     truth = 1 - hazard / total * (1 - np.exp(-total * times))
     return np.abs(predict_curves(model, X).survival_at(times) - truth).mean()
+
+
+def inspected(outcomes, every):
+    """As they are seen at regular inspections from entry on. Other ends of follow-up come at known times."""
+    start = 0.0 if outcomes.entry is None else outcomes.entry
+    before = start + every * np.floor((outcomes.time - start) / every)
+    time = np.where(outcomes.event, before + every, outcomes.time)
+    return replace(outcomes, time=time, last_ok=np.where(outcomes.event, before, time))

@@ -1,15 +1,18 @@
 """What an adapter does for one model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_classifier, is_regressor
 
 from cpsval.core.curves.grid import Interpolation, choose_knots
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats
+
+_NEARLY_ZERO = 1e-9
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Adapter:
 
     takes_entry = False
     takes_competing = False  # in a single fit; any other model is fitted once for each cause
+    takes_intervals = False  # any other model gets the midpoints between inspections
     gives_scores = True
 
     def __init__(self, model: Any) -> None:
@@ -43,6 +47,16 @@ class Adapter:
         """The end of a sentence on why this model has none even once it is fitted, or None if it has."""
         return "it predicts one number a subject"
 
+    def predicts_times(self, *, fitted: bool) -> bool:
+        """Whether its one number a subject says how long they last."""
+        if comes_from(self.model, "sklearn"):
+            return is_regressor(self.model) or (comes_from(self.model, "sksurv") and not is_classifier(self.model))
+        return hasattr(self.model, "predict") and (fitted or not hasattr(self.model, "fit"))
+
+    def settings_of_fit(self) -> dict[str, Any]:
+        """Parameters with which a copy repeats what the user chose in their call of `fit`."""
+        return {}
+
     def check_fittable(self) -> None:
         """Raise if a copy cannot be fitted here."""
 
@@ -55,9 +69,9 @@ class Adapter:
         self.model.fit(X, self.target(outcomes))
         return self.model
 
-    def left_out_of_copies(self) -> list[Any]:
-        """Parts of the fitted model that cannot be copied, and that predictions do not need."""
-        return []
+    def replaced_in_copies(self) -> dict[int, Any]:
+        """What a copy gets for each part of the fitted model, by its `id`, that would not copy faithfully."""
+        return {}
 
     def adopt(self, X: Any, outcomes: Outcomes) -> Any:
         """What predicts for a model that the user fitted, given the rows that will calibrate it."""
@@ -80,6 +94,24 @@ class Adapter:
 def comes_from(model: Any, package: str) -> bool:
     """Whether the model's class, or a base of it, is from `package`. This imports nothing."""
     return any(kind.__module__.partition(".")[0] == package for kind in type(model).__mro__)
+
+
+def at_midpoints(outcomes: Outcomes) -> Outcomes:
+    """With each event that was found at an inspection halfway back to the one before."""
+    if outcomes.last_ok is None:
+        return outcomes
+    start = outcomes.last_ok if outcomes.entry is None else np.maximum(outcomes.last_ok, outcomes.entry)
+    return replace(outcomes, time=np.where(outcomes.event, (start + outcomes.time) / 2, outcomes.time), last_ok=None)
+
+
+def intervals_of(outcomes: Outcomes) -> tuple[Floats, Floats]:
+    """The least and the greatest time at which each row can have had the event, above 0 for models of log time."""
+    time = outcomes.positive_time()
+    start = time
+    if outcomes.last_ok is not None:
+        earliest = _NEARLY_ZERO * time if outcomes.entry is None else np.maximum(_NEARLY_ZERO * time, outcomes.entry)
+        start = np.where(outcomes.event, np.maximum(outcomes.last_ok, earliest), time)
+    return start, np.where(outcomes.event, time, np.inf)
 
 
 def proportional_hazards(times: Floats, baseline: Floats, risk: Callable[[Any], Floats], max_times: int) -> Reader:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cpsval.wrapping.adapters.base import Adapter, comes_from
+from cpsval.wrapping.adapters.catboost import CatBoost
 from cpsval.wrapping.adapters.generic import METHODS, Generic
 from cpsval.wrapping.adapters.hazardous import Hazardous
 from cpsval.wrapping.adapters.lifelines import Lifelines
@@ -17,6 +18,7 @@ _BY_PACKAGE: dict[str, type[Adapter]] = {
     "sksurv": ScikitSurvival,
     "xgboost": XGBoost,
     "lightgbm": LightGBM,
+    "catboost": CatBoost,
     "pycox": Pycox,
     "hazardous": Hazardous,
 }

@@ -1,33 +1,57 @@
 """LightGBM. It has no loss for censored times, so XGBoost's name for Cox's is answered with cpsval's own."""
 
+from inspect import signature
 from typing import Any
 
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
-from cpsval.wrapping.adapters.base import Adapter
-from cpsval.wrapping.adapters.breslow import BoostedCox, CoxObjective, breslow_sets
+from cpsval.wrapping.adapters.boosting import BoostedCox, Boosting, CoxObjective, Rows, breslow_sets
 from cpsval.wrapping.adapters.xgboost import COX
 
+_PATIENCE = ("early_stopping_round", "early_stopping_rounds", "early_stopping", "n_iter_no_change")
 
-class LightGBM(Adapter):
+
+class LightGBM(Boosting):
     takes_entry = True
 
+    def __init__(self, model: Any) -> None:
+        self.model = model
+        self._is_cox = getattr(model, "objective", None) == COX
+
     def why_no_curves(self) -> str | None:
-        if getattr(self.model, "objective", None) == COX:
+        if self._is_cox:
             return None
         return f"its objective defines none. ConformalSurvival can fit LGBMRegressor(objective={COX!r})"
 
-    def check_fittable(self) -> None:
-        if not hasattr(self.model, "fit"):
-            raise InputError(
-                "estimator is a fitted Booster. Pass prefit=True and other rows, or give an LGBMRegressor."
-            )
+    def settings_of_fit(self) -> dict[str, Any]:
+        if not self.model.__sklearn_is_fitted__() or self._stops_early() or self.model.best_iteration_ <= 0:
+            return {}
+        return {"n_estimators": self.model.best_iteration_}  # a callback stopped it
 
-    def fit(self, X: Any, outcomes: Outcomes) -> Any:
-        if self.why_no_curves():
-            return super().fit(X, outcomes)
-        self.model.set_params(objective=CoxObjective(breslow_sets(outcomes)))
-        return BoostedCox(super().fit(X, outcomes), _raw_score, X, outcomes)
+    def replaced_in_copies(self) -> dict[int, Any]:
+        if hasattr(self.model, "fit"):
+            return {}
+        # A booster's own copy forgets which round was best. Its text ends there.
+        return {id(self.model): type(self.model)(model_str=self.model.model_to_string())}
+
+    def _stops_early(self) -> bool:
+        return any(map(self.model.get_params().get, _PATIENCE))
+
+    def _boost(self, train: Rows, held_out: Rows | None) -> None:
+        options: dict[str, Any] = {}
+        if held_out is not None and "eval_X" in signature(self.model.fit).parameters:  # which replaces eval_set
+            options = {"eval_X": held_out.X, "eval_y": held_out.outcomes.time}
+        elif held_out is not None:
+            options = {"eval_set": [(held_out.X, held_out.outcomes.time)]}
+        if self._is_cox:
+            self.model.set_params(objective=CoxObjective(breslow_sets(train.outcomes)), metric="None")
+            if held_out is not None:
+                loss = CoxObjective(breslow_sets(held_out.outcomes)).loss
+                options["eval_metric"] = lambda label, log_risk: ("cox", loss(label, log_risk), False)
+        self.model.fit(train.X, train.outcomes.time, **options)
+
+    def adopt(self, X: Any, outcomes: Outcomes) -> Any:
+        return BoostedCox(self.model, _raw_score, X, outcomes) if self._is_cox else self.model
 
     def reader(self, first_row: Any, max_times: int) -> Any:
         raise self.not_fitted()  # once fitted, it is a BoostedCox

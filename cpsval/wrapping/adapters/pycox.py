@@ -31,8 +31,8 @@ class Pycox(Adapter):
     def check_fittable(self) -> None:
         raise InputError("A pycox model cannot be trained here. Train it on other rows, and pass prefit=True.")
 
-    def left_out_of_copies(self) -> list[Any]:
-        return [getattr(self._trained, name, None) for name in _TRAINING_STATE]
+    def replaced_in_copies(self) -> dict[int, Any]:
+        return dict.fromkeys(map(id, [getattr(self._trained, name, None) for name in _TRAINING_STATE]))
 
     def adopt(self, X: Any, outcomes: Outcomes) -> Any:
         several_causes = outcomes.competing is not None and hasattr(self.model, "predict_cif")

@@ -93,5 +93,7 @@ NOTES = ["robust" if a > 0 else "frail" for a in X["a"]]
     ids=["texts", "series of texts", "records", "images", "tuple"],
 )
 def test_inputs_that_only_the_model_understands_are_passed_on(reader, inputs):
-    model = ConformalSurvival(make_pipeline(reader, Ridge()), method_options={"n_bins": 3}).fit(inputs, TIME, EVENT)
+    model = ConformalSurvival(make_pipeline(reader, Ridge()), method="mondrian_cps", method_options={"n_bins": 3}).fit(
+        inputs, TIME, EVENT
+    )
     assert model.score(inputs, TIME, EVENT) > 0.6

@@ -10,8 +10,15 @@ from sklearn.preprocessing import StandardScaler
 from cpsval import ConformalSurvival, InputError, predict_curves
 from cpsval.core.outcomes import Outcomes
 from cpsval.wrapping.adapters import gives_curves, predict_score
-from cpsval.wrapping.estimators import fit_copy
-from tests.naive.cohorts import cohort, cohort_with_truth, competing_cohort, error_from_truth, late_entry_cohort
+from cpsval.wrapping.estimators import adopt, fit_copy
+from tests.naive.cohorts import (
+    cohort,
+    cohort_with_truth,
+    competing_cohort,
+    error_from_truth,
+    inspected,
+    late_entry_cohort,
+)
 
 xgboost = pytest.importorskip("xgboost")
 
@@ -20,7 +27,7 @@ NEW, NEW_TIME, NEW_EVENT, TRUTH = cohort_with_truth(1000, seed=1)
 
 
 def regressor(objective, **options):
-    return xgboost.XGBRegressor(objective=objective, n_estimators=25, max_depth=2, n_jobs=1, **options)
+    return xgboost.XGBRegressor(objective=objective, max_depth=2, n_jobs=1, **{"n_estimators": 25} | options)
 
 
 def booster(objective, **settings):
@@ -107,3 +114,46 @@ def test_refusals_say_what_would_work():
             ConformalSurvival(model).fit(X, TIME, EVENT)
     with pytest.raises(InputError, match="These can"):
         fit_copy(regressor("survival:aft"), *late_entry_cohort(50), 0)
+
+
+@pytest.mark.parametrize("objective", ["survival:cox", "survival:aft", "reg:squarederror"])
+def test_a_booster_that_stopped_early_ends_at_its_best_round(objective):
+    train, watched = (
+        xgboost.DMatrix(table, time, label_lower_bound=time, label_upper_bound=time)
+        for table, time in ((X, TIME), (NEW, NEW_TIME))
+    )
+    stopped = xgboost.train(
+        {"objective": objective, "nthread": 1},
+        train,
+        200,
+        evals=[(watched, "new")],
+        early_stopping_rounds=20,
+        verbose_eval=False,
+    )
+    best = stopped[: stopped.best_iteration + 1].predict(watched, output_margin=True)
+    model = ConformalSurvival(stopped, prefit=True).fit(X, TIME, EVENT)
+    assert stopped.num_boosted_rounds() > stopped.best_iteration + 10
+    np.testing.assert_allclose(abs(predict_score(adopt(stopped, X, Outcomes(TIME, EVENT)), NEW)), abs(best))
+    assert model.score(NEW, NEW_TIME, NEW_EVENT) > 0.6
+
+
+@pytest.mark.parametrize("case", ["survival:cox", "survival:aft", "reg:squarederror", "late entry", "callback"])
+def test_early_stopping_holds_out_training_rows(case):
+    table, outcomes = late_entry_cohort(600) if case == "late entry" else (X, Outcomes(TIME, EVENT))
+    stopping = (
+        {"callbacks": [xgboost.callback.EarlyStopping(rounds=5)]}
+        if case == "callback"
+        else {"early_stopping_rounds": 5}
+    )
+    estimator = regressor(case if ":" in case else "survival:cox", n_estimators=500, **stopping)
+    fitted = pickle.loads(pickle.dumps(fit_copy(estimator, table, outcomes, 0)))
+    assert 2 < getattr(fitted, "model", fitted).best_iteration < 100
+    assert np.corrcoef(predict_score(fitted, table), table["a"])[0, 1] ** 2 > 0.4
+
+
+def test_aft_is_fitted_on_the_intervals_between_inspections():
+    found = inspected(Outcomes(TIME, EVENT), every=1.0)
+    flat = fit_copy(regressor("survival:aft", aft_loss_distribution_scale=1.5), X * 0, found, 0)
+    with np.errstate(divide="ignore"):
+        seen = stats.CensoredData.interval_censored(np.log(found.last_ok), np.log(np.where(EVENT, found.time, np.inf)))
+    assert predict_score(flat, X[:1] * 0) == pytest.approx(stats.norm.fit(seen, fscale=1.5)[0], abs=0.005)
