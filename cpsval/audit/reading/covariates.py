@@ -48,7 +48,7 @@ class Covariate:
         places = np.nan_to_num(self.values, nan=count + 1).astype(np.int64)
         sums = np.bincount(places, probe, count)[:count]
         order = np.lexsort((sums, -np.bincount(places, minlength=count)[:count]))
-        values = np.append(order.argsort(), [count, np.nan])[places]
+        values = np.array([*order.argsort(), count, np.nan], np.float64)[places]
         return float(sums @ sums), replace(self, values=values, levels=[self.levels[at] for at in order])
 
     def read(self, table: Table) -> Floats:
