@@ -1,10 +1,11 @@
-"""Small Cox models that supply what a user's model lacks: curves for a score, and the chance of no event at all."""
+"""Small models that supply what a user's model lacks: curves for a score, and the chance of no event at all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.optimize import minimize_scalar
+from scipy.special import ndtr, ndtri
 from scipy.stats import rankdata
 
 from cpsval.core.aalen_johansen import competing_as_event, spared_of_event
@@ -16,6 +17,7 @@ from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.mapped_curves import RecalibratedCurves
 
 _MOST_KNOTS = 200
+_LEAST_CHANCE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -88,16 +90,67 @@ class NormalScores:
 
 
 @dataclass(frozen=True)
+class NormalCopula:
+    """The time's normal score is `correlation` × z plus noise, as in a log-normal model, but on any clock."""
+
+    times: Floats
+    marginal: Floats  # the normal quantile of the overall survival at `times`
+    linear: bool
+    correlation: float = 0.0
+
+    def survival(self, z: Floats, knots: Ints | slice) -> Floats:
+        return ndtr((self.marginal[knots] + self.correlation * z) / np.sqrt(1 - self.correlation**2))
+
+    def curves(self, z: Floats) -> Curves:
+        return SurvivalCurves.trusted(self.times, self.survival(z, slice(None)), "linear" if self.linear else "step")
+
+
+@dataclass(frozen=True)
 class CurvesOfScore:
-    """A Cox model of a score. It is fitted on held-out scores: on its own rows a flexible model looks too sharp."""
+    """A Cox model of a score, or a normal copula if that fits better.
+
+    Under a Cox model, the hazards of high and low scores keep their ratio. Where they really draw together with time,
+    it would promise the riskiest too much. Fit it on held-out scores: on its own rows a flexible model looks too sharp.
+    """
 
     normal: NormalScores
-    cox: CauseSpecificCox
+    model: CauseSpecificCox | NormalCopula
 
     @classmethod
     def fit(cls, score: Floats, outcomes: Outcomes) -> Self:
         normal = NormalScores.fit(score)
-        return cls(normal, CauseSpecificCox.fit(normal(score), outcomes))
+        z = normal(score)
+        cox = CauseSpecificCox.fit(z, outcomes)
+        return cls(normal, cox if cox.other else _better_copula(cox.own, z, outcomes) or cox)
 
     def __call__(self, score: Floats) -> Curves:
-        return self.cox.curves(self.normal(score))
+        return self.model.curves(self.normal(score))
+
+
+def _better_copula(cox: CoxFit, z: Floats, outcomes: Outcomes) -> NormalCopula | None:
+    """Both models share one overall survival, and are compared on times rounded to the knots."""
+    typical = np.quantile(z, (np.arange(_MOST_KNOTS) + 0.5) / _MOST_KNOTS)[:, None]
+    overall = cox.curves(typical).survival.mean(axis=0)
+    copula = NormalCopula(cox.times, ndtri(overall), cox.linear)
+    entry = np.full(len(z), -1.0) if outcomes.entry is None else outcomes.entry
+    # For each row: the last knot that it is known to have passed, the one after, and the last before its entry.
+    passed = np.searchsorted(
+        cox.times, np.where(outcomes.event, np.nextafter(outcomes.time, -1), outcomes.time), "right"
+    )
+    knots = (
+        np.column_stack([passed, np.minimum(passed + 1, len(overall)), np.searchsorted(cox.times, entry, "right")]) - 1
+    )
+
+    def loss(survival: Floats) -> float:
+        before, after, entered = np.where(knots < 0, 1.0, survival).T
+        return float(
+            np.log(entered + _LEAST_CHANCE).sum() - np.log(before - after * outcomes.event + _LEAST_CHANCE).sum()
+        )
+
+    best = minimize_scalar(
+        lambda correlation: loss(replace(copula, correlation=correlation).survival(z, knots)),
+        bounds=(-0.995, 0.995),
+        options={"xatol": 1e-3},
+    )
+    to_beat = loss(np.exp(-cox.hazard[knots] * np.exp(z * cox.coefficients)))
+    return replace(copula, correlation=float(best.x)) if best.fun < to_beat else None
