@@ -22,7 +22,9 @@ def audited(frame: Any, options: dict[str, Any]) -> dict[str, Interval]:
     """The measures as `audit_cohort` gets them, without its recalibrations and its twin."""
     exam = Examination(read_inputs(frame, **options))
     follow_up = exam.landmark.follow_up(exam.horizon)
-    return HorizonValidation(follow_up, exam.column(exam.predictors[0]), np.empty(0), exam.landmark.groups, 0.95).measures
+    return HorizonValidation(
+        follow_up, exam.column(exam.predictors[0]), np.empty(0), exam.landmark.groups, 0.95
+    ).measures
 
 
 @dataclass(frozen=True)

@@ -195,7 +195,7 @@ def test_dropping_missing_predictions_is_removing_their_rows(lacking):
 def test_nothing_depends_on_the_names_units_or_signs_of_columns():
     gaps = np.where(np.arange(ROWS) % 7, RNG.integers(9, size=ROWS), np.nan)
     frame = FRAME.assign(a=gaps, b=np.arange(ROWS) % 2, arm=np.array(["u", "v", "w"])[np.arange(ROWS) % 3])
-    other = frame.assign(x=32 - 1.8 * X, a=-gaps / 7, b=1 - frame["b"], time=TIME * 365.25)
+    other = frame.assign(x=32 - 1.8 * X, a=-gaps / 7, b=np.where(frame["b"], "no", "yes"), time=TIME * 365.25)
     other = other.replace({"u": "z", "Lyon": "Bern"}).rename(columns={"a": "zz", "site": "c"}).iloc[:, ::-1]
     first, second = map(read_inputs, (frame, other))
     np.testing.assert_array_equal(first.rows, second.rows)

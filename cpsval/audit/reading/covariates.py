@@ -39,11 +39,20 @@ class Covariate:
     rare: list[str] = field(default_factory=list)  # the values that share the last place
     sign: float = 1.0  # times this, numbers point the same way whichever way they were typed
 
+    @property
+    def categories(self) -> int | None:
+        """How many there are. None for numbers, and for two categories, which must give what 0 and 1 would."""
+        return None if self.levels is None or (len(self.levels) == 2 and not self.rare) else len(self.levels)
+
     def oriented(self, probe: Floats) -> tuple[float, Self]:
         """A key to sort by, and a form, that depend on neither name, unit nor sign. `probe` is noise for each row."""
-        if self.levels is None:
+        if self.levels is None or self.categories is None:
             projection = float(centred_ranks(self.values) @ probe)
-            return abs(projection), replace(self, sign=-1.0 if projection < 0 else 1.0)
+            if projection >= 0:
+                return projection, self
+            if self.levels is None:
+                return -projection, replace(self, sign=-1.0)
+            return -projection, replace(self, values=1 - self.values, levels=self.levels[::-1])
         count = len(self.levels)
         places = np.nan_to_num(self.values, nan=count + 1).astype(np.int64)
         sums = np.bincount(places, probe, count)[:count]
@@ -143,17 +152,15 @@ class Covariates:
 
     @cached_property
     def _codings(self) -> list[Coding]:
-        codings = [
-            Coding.fit(one.sign * one.values, None if one.levels is None else len(one.levels)) for one in self.used
-        ]
+        codings = [Coding.fit(one.sign * one.values, one.categories) for one in self.used]
         _check_width(sum(coding.width for coding in codings))
         return codings
 
 
 def by_kind(covariates: Collection[Covariate]) -> tuple[list[Floats], list[Floats]]:
     """The values of the numbers, and of the categories."""
-    numbers = [one.values for one in covariates if one.levels is None]
-    return numbers, [one.values for one in covariates if one.levels is not None]
+    numbers = [one.values for one in covariates if one.categories is None]
+    return numbers, [one.values for one in covariates if one.categories is not None]
 
 
 def _leaks(read: dict[int, Covariate], outcomes: Outcomes, time_name: str, kept: Collection[int]) -> dict[int, str]:

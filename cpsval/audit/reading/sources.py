@@ -153,7 +153,7 @@ def _statistical(path: Path, reader: str) -> Source:
         for column, name in enumerate(frame)
         if name in header.variable_value_labels
     }
-    return Source(frame=frame, value_labels=labels)
+    return Source(frame=frame.infer_objects(), value_labels=labels)
 
 
 def _parquet(path: Path) -> Source:

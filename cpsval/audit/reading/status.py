@@ -36,7 +36,7 @@ def read_status(
         raise InputError("--event-value, --competing-value and --censored-value must name different values.")
     if not seen:
         mend = (
-            f"Correct the row, or say which of {_listed(written)} is the event with --event-value. "
+            f"Correct or remove the row, or say which of {_listed(written)} is the event with --event-value. "
             "Only 0/1 and true/false need no such word."
         )
         if len(set(values)) > 2:
