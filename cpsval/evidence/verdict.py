@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cpsval.evidence.confidence_sequence import count_for_width, mean_interval, merged
+from cpsval.evidence.confidence_sequence import count_for_width, lower_end, merged, upper_end
 from cpsval.kernels.types import Floats
 
 # A group is judged if at least this share of replicates has it. The interval covers every group, so choosing by the
@@ -51,16 +51,24 @@ class Judgement:
         self._per_cell = standard.error_probability / sums[0].size
         self._variance = np.maximum(squares / self._count - (total / self._count) ** 2, 0.0)
         self.error = total / self._count - standard.levels
-        self.low, self.high = self._ends(self._per_cell)
 
-    def _ends(self, error_probability: float) -> tuple[Floats, Floats]:
-        low, high = mean_interval(self._sums, error_probability)
-        if self.failures:
-            zeros = np.array([self.failures, 0, 0, 0, 0.0]).reshape(-1, 1, 1)
-            ones = np.array([self.failures] * 3 + [1.0, 1.0]).reshape(-1, 1, 1)
-            low = mean_interval(merged(self._sums, zeros), error_probability)[0]
-            high = mean_interval(merged(self._sums, ones), error_probability)[1]
-        return low - self.standard.levels, high - self.standard.levels
+    @cached_property
+    def low(self) -> Floats:
+        return self._low(self._per_cell)
+
+    @cached_property
+    def high(self) -> Floats:
+        return self._high(self._per_cell)
+
+    def _low(self, error_probability: float) -> Floats:
+        return lower_end(self._with_failures_at(0.0), error_probability / 2) - self.standard.levels
+
+    def _high(self, error_probability: float) -> Floats:
+        return upper_end(self._with_failures_at(1.0), error_probability / 2) - self.standard.levels
+
+    def _with_failures_at(self, rate: float) -> Floats:
+        failed = np.array([self.failures, self.failures * rate, self.failures * rate, rate, rate]).reshape(-1, 1, 1)
+        return merged(self._sums, failed) if self.failures else self._sums
 
     @property
     def _per_holds(self) -> float:
@@ -92,8 +100,9 @@ class Judgement:
     @cached_property
     def interval_so_far(self) -> tuple[float, float]:
         """For the levels that have been asked at."""
-        least, most = self._ends(self._per_holds)
+        most = self._high(self._per_holds)
         if self.standard.two_sided:
+            least = self._low(self._per_holds)
             return float(max(self.low.max(), -self.high.min(), 0.0)), float(max(most.max(), -least.min()))
         return float(self.low.max()), float(most.max())
 

@@ -125,7 +125,7 @@ def pace_lines(results: StudyRecord) -> list[str]:
     if results.exit_status != 3 or not results.study.get("slow"):
         return []
     costs = [
-        f"A call of {one.name} takes {rough(one.seconds_per_call)} s."
+        f"A fit and a call of {one.name} take {rough(one.seconds_per_call)} s."
         for one in results.methods
         if one.seconds_per_call
     ]

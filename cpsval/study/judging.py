@@ -40,7 +40,9 @@ class Judging:
             self.rounds.stops.append(stop)
             # No block may have come to show again what the contract check saw.
             for run in self.rounds.runs:
-                run.add_failures(failure for contract in self.contracts.values() for failure in contract.failures)
+                for name, contract in self.contracts.items():
+                    run.add_failures(contract.failures)
+                    run.add_lacking(name, contract.lacking)
 
     def _run(self) -> None:
         plan, rounds = self.plan, self.rounds

@@ -3,13 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpsval.evidence.confidence_sequence import SHARES, STAKES, mean_interval, merged
+from cpsval.evidence.confidence_sequence import SHARES, STAKES, lower_end, merged, upper_end
 from cpsval.evidence.verdict import Judgement, Standard
 
 
 def sums(values):
     powers = [(values**power).sum(axis=0) for power in range(3)]
     return np.array([*powers, values.min(axis=0), values.max(axis=0)], float)
+
+
+def mean_interval(summary, error_probability):
+    return lower_end(summary, error_probability / 2), upper_end(summary, error_probability / 2)
 
 
 def judge(means, count=100_000, sd=0.03, failures=0, two_sided=False, allowed=0.0, tolerance=0.005):
@@ -32,10 +36,26 @@ def test_the_exact_capital_rejects_both_ends_of_the_interval(pattern, repeats):
             assert (log_capital + np.log(SHARES)).max() >= np.log(2 / 0.05) - 1e-6
 
 
+def test_a_large_excess_shows_almost_as_soon_as_the_exact_capital_would_show_it():
+    values = np.random.default_rng(0).beta(5, 16, 100)
+    capital = np.log1p(STAKES[0] * (values / 0.1 - 1)).cumsum() + np.log(SHARES[0])
+    needed = np.argmax(capital >= np.log(1e6)) + 1
+    shown = [lower_end(sums(values[:count, None]), 1e-6)[0] > 0.1 for count in (needed - 1, needed + 2)]
+    assert shown == [False, True]
+
+
+def test_nothing_holds_while_a_level_has_not_been_asked():
+    summary = sums(np.full((5000, 1, 2), 0.1))
+    summary[:, 0, 1] = 0, 0, 0, 1, 0
+    judgement = Judgement(summary, 5000, 0, Standard(np.array([0.1, 0.5]), False, 0.0, 0.005, 1e-6, 1e-3))
+    assert (judgement.verdict, judgement.interval[1], judgement.low.shape) == ("inconclusive", 1.0, (1, 1))
+    assert judgement.interval_so_far[1] < 0.005
+
+
 def test_the_interval_is_within_a_few_percent_of_the_gaussian_one_at_the_same_threshold():
     low, high = mean_interval(sums(np.tile([0.4, 0.6], 50_000)[:, None]), 0.001)
     gaussian = 0.1 * np.sqrt(2 * np.log(2 / (SHARES[5] * 0.001)) / 100_000)
-    assert gaussian < 0.5 - low[0] < 1.05 * gaussian
+    assert 0.5 - low[0] == pytest.approx(gaussian, rel=0.05)
     assert high[0] - 0.5 == pytest.approx(0.5 - low[0])
 
 

@@ -43,14 +43,14 @@ def run(method, time_budget=None, out=None, **keys):
 
 
 def test_under_a_minute_gives_a_right_method_an_estimate_at_90_percent_and_no_certificate(dear):
-    results = run(dear, time_budget=45, search=True, tolerance=0.005)
+    results = run(dear, time_budget=45, tolerance=0.005)
     assert (results.exit_status, results.study["slow"], results.certified_tolerance("mine")) == (3, True, None)
     assert dear.asked.keys() == {0.9}
     assert results.methods[0].calls == dear.asked[0.9] <= 91
     band = next(check.band for check in results.checks if check.scenario == "larger" and check.band)
     assert abs(band.estimate[0]) < 3 * band.error[0] < band.high[0] - band.low[0]
     assert all(said in results.summary() for said in ("approximate", "exact interval", "±", "not certified"))
-    assert "takes 0.5 s" in pace_lines(results)[0]
+    assert "take 0.5 s" in pace_lines(results)[0]
 
 
 def test_a_minute_condemns_a_method_that_covers_75_percent(dear):

@@ -40,6 +40,7 @@ class Contract(BaseModel):
 
     breaches: list[str] = []
     failures: list[current_call.Failure] = []
+    lacking: dict[str, str] = {}  # for a claim, the output without which it cannot be checked
     fits: int = 0
     calls: int = 0
     seconds_per_call: float = 0.0  # with its fit
@@ -76,6 +77,10 @@ def check_contract(name: str, plugin: Plugin, handle: ScenarioHandle, level: flo
         if min(costs) > _SURELY_SLOW:
             break
     contract.breaches = [f"{breach}." for breach in dict.fromkeys(breaches)]
+    absent = {question.output for question, answer in zip(questions, runs[0], strict=True) if answer.missing}
+    for claim in (claim for claim in CLAIMS.values() if claim.asks and not claim.need):
+        if absent.issuperset(outputs := [ask(batch).output for ask in claim.asks]):
+            contract.lacking[claim.name] = outputs[0]
     contract.failures = current_call.read_failures()
     contract.seconds_per_call = min(costs)  # the first call may compile, and the machine may be busy
     return contract.model_dump_json()

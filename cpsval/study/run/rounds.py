@@ -13,7 +13,8 @@ from cpsval.study.run.session import Session
 from cpsval.study.run.stopping import RunStopped
 from cpsval.study.run.task import Task
 
-_FIRST_LOOK = 32  # replicates in each scenario of a slow study, before the search
+_FEWEST, _MOST = 4, 16  # replicates in each scenario of a slow study, before the search
+_PRECISE = 0.005  # the standard error at which a scenario has had enough of them
 _SUSPECT = 2.5  # standard errors, from which the first look stays with a scenario
 _SLOW_ROUND = 8  # replicates
 
@@ -71,11 +72,14 @@ class Rounds:
 
         def turn(run: ScenarioRun) -> tuple[int, float]:
             spec = run.plan.scenarios[run.name].spec
-            suspicion = max(running.suspicion() for running in run.open_in("first_look"))
+            checks = run.open_in("first_look")
+            suspicion = max(running.suspicion() for running in checks)
             if suspicion >= _SUSPECT:
                 return 0, -suspicion
             rows = spec.n_train + spec.n_calibration + spec.n_test
-            return 1 + (run.done >= _FIRST_LOOK), (run.done + 2) * rows
+            errors = [running.judgement.standard_error.max() for running in checks if running.judgement]
+            is_done = run.done >= _MOST or (run.done >= _FEWEST and max(errors, default=0.0) <= _PRECISE)
+            return 1 + is_done, (run.done + 2) * rows
 
         while waiting := [run for run in self.runs if run.done < most and run.open_in("first_look")]:
             run = min(waiting, key=turn)

@@ -1,6 +1,6 @@
 """One scenario's way through a run: which blocks come next, and all that has been seen so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 from typing import Literal
 
@@ -134,6 +134,12 @@ class ScenarioRun:
         if stopped.crashed and (place := stopped.place):
             claims = [claim for (_, claim), running in self.running_checks.items() if running.is_open]
             self.add_failures([Failure(place.method, place.scenario, place.replicate, claims, str(stopped))], True)
+
+    def add_lacking(self, method: str, outputs: Mapping[str, str]) -> None:
+        """Settle the checks that never began, if `outputs` names for their claim one that the method lacks."""
+        for (name, claim), running in self.running_checks.items():
+            if name == method and claim in outputs and not running.tally.replicates:
+                running.add(Tally(missing=outputs[claim]))
 
     def add_failures(self, failures: Iterable[Failure], fatal: bool = False) -> None:
         for failure in (failure for failure in failures if failure.scenario == self.name):
