@@ -37,7 +37,15 @@ def find_facts(spec: ScenarioSpec, any_cause: Pilot, pilot: Pilot, follow_up: Fo
     if censoring.jump != 1:  # the models and the pilot know only the law of those who stay
         of_model -= {"true_model"}
         holds["full_follow_up"] = False
-    return pilot.law.time_facts().union(censoring.facts, of_model, (fact for fact in holds if holds[fact]))
+    facts = pilot.law.time_facts().union(censoring.facts, of_model, (fact for fact in holds if holds[fact]))
+    # What holds of the clean rows need not hold of what a method sees of them.
+    rounds_times = spec.time_type == "float32" and not spec.whole_times
+    if spec.alters_covariates or rounds_times:
+        facts -= {"true_model", "shared_model_error", "smooth_model"}
+    if spec.alters_covariates and "independent_censoring" not in facts:
+        facts -= {"ignorable_censoring", "true_censoring_model"}
+    facts -= {"true_censoring_model"} if rounds_times else set()
+    return facts
 
 
 def declared_facts(spec: ScenarioSpec, pilot: Pilot, follow_up: FollowUp) -> frozenset[str]:

@@ -13,6 +13,7 @@ from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.scenarios.entry import Entry
 from cpsval.scenarios.facts import declared_facts, find_facts
 from cpsval.scenarios.follow_up import FollowUp
+from cpsval.scenarios.forms import Presentation
 from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.varied import vary
 from cpsval.scenarios.mechanisms.leaving import JumpCurves, after_leaving
@@ -101,8 +102,10 @@ class Scenario:
             how = f"tied to the event time (entry_tau = {spec.entry_tau:g})" if spec.entry_tau else "independent"
             sentences.append(f"Entry is late and {how}: {1 - follow_up.entry.seen:.0%} of subjects leave before it.")
         sentences.append(follow_up.mechanism.describe())
-        if spec.round_censoring and spec.ties:
+        if spec.round_censoring and self._any_cause.time_step:
             sentences.append("Censoring times are rounded down to the same steps.")
+        if forms := ", ".join(f"{key} = {value}" for key, value in spec.changed_forms.items()):
+            sentences.append(f"Methods get the rows with {forms}.")
         return (
             f"{' '.join(sentences)} {self.censored.share:.0%} of rows are censored. "
             f"Base model: {spec.model.describe()} Censoring model: {spec.censoring_model.describe()} "
@@ -183,6 +186,11 @@ class Scenario:
         if not isinstance(law, KnownLaw):
             return None
         return law.truth(X) if self.dependence == 1 else JumpCurves.of(law.truth(X), self._censoring, X)
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        """How its rows are shown to a method."""
+        return Presentation(self.spec, self._pilot)
 
     @cached_property
     def _subgroups(self) -> Subgroups:

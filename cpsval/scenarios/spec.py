@@ -9,6 +9,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, mod
 from cpsval.core.errors import InputError
 from cpsval.scenarios.choosing import choose
 from cpsval.scenarios.component import Component
+from cpsval.scenarios.forms import Forms
 from cpsval.scenarios.laws.base import KnownLaw, Law
 from cpsval.scenarios.laws.published import PublishedLaw
 from cpsval.scenarios.mechanisms.base import Mechanism
@@ -50,7 +51,7 @@ def _usual_censoring_model(parts: dict[str, Any]) -> str:
 _USUAL: Any = Field(default=None, validate_default=True)
 
 
-class ScenarioSpec(Variations):
+class ScenarioSpec(Forms, Variations):
     """A population with a known truth, as it is written in a study.
 
     Parameters
@@ -66,6 +67,22 @@ class ScenarioSpec(Variations):
         Vary the times: a power of T, a factor, a step in medians to round T (and C) to, P(T = 0) and P(T = ∞).
     n_covariates, covariate_levels, noise_covariates, constant_covariates, collinear_covariates : int, optional
         Vary the covariates: how many matter, how many values each takes, and how many useless columns follow them.
+    whole_times : bool, optional
+        Round T (and with `round_censoring`, C) to whole numbers, as when times are counted in days.
+    time_type, covariate_type : {"float64", "float32", "int64", "int32"}
+        The types of the arrays that a method gets. Integer times need `whole_times` and `round_censoring`.
+        Covariates may also be "whole": rounded, but still floats.
+    covariate_unit, covariate_offset, missing, codes : optional
+        Vary what a method sees of the `untidy_columns` ("all", "first" or "last"): a factor, a shift, the share of
+        rows with NaN, and a number of codes that replace the values, most of them rare. The NaN and the rare codes
+        fall on the `untidy_rows`, "high_risk" or "low_risk". The base model then no longer counts as true.
+    batches, sorted_rows : optional
+        Ask about the test rows in so many calls, and in the order of their risk.
+    history : {"none", "earlier_call", "earlier_fit", "other_instance"}
+        What else a method is used for: a call about the `untidy_rows` first, a fit on other times first, or such a
+        fit of a second instance between its own fit and its calls.
+    may_refuse : bool
+        An error here does not fail a method, and a row whose bound or p-value is NaN counts as covered.
     late_entry, entry_tau : float, optional
         The share of subjects who leave before they enter, and Kendall's tau between entry and the event time.
     competing : float, optional
@@ -124,6 +141,16 @@ class ScenarioSpec(Variations):
     def _check_censoring(self) -> Self:
         if self.censoring.extras and (self.late_entry or self.competing):
             raise InputError(f"The censoring {self.censoring.name!r} takes no late_entry and no competing events.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_time_type(self) -> Self:
+        if self.time_type.startswith("int") and not (self.whole_times and self.round_censoring):
+            raise InputError(f"time_type is {self.time_type!r}, so whole_times and round_censoring must be true.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_censoring_model(self) -> Self:
         if self.censoring_model.needs_truth and not self.censoring.has_truth:
             raise InputError(
                 f"The censoring model {self.censoring_model.name!r} needs the true P(C > t | x). Give "

@@ -19,6 +19,7 @@ class Variations(BaseModel):
     tail: float = Field(default=1.0, ge=1, le=5, strict=True)
     time_unit: float = Field(default=1.0, ge=1e-9, le=1e9, strict=True)
     ties: float = Field(default=0.0, ge=0, le=10, strict=True)
+    whole_times: bool = Field(default=False, strict=True)
     zeros: float = Field(default=0.0, ge=0, le=0.5, strict=True)
     cured: float = Field(default=0.0, ge=0, le=0.9, strict=True)
     n_covariates: int | None = Field(default=None, ge=1, le=MAX_COVARIATES, strict=True)

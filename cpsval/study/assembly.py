@@ -26,7 +26,7 @@ _BATCHES = 16
 def assemble(judging: Judging, provenance: dict[str, Any]) -> Results:
     plan, study, scenario_runs = judging.plan, judging.plan.study, judging.rounds.runs
     worst = [hunt.found for hunt in judging.hunts if hunt.found]
-    checks = [probe.culprit.result() for probe in worst]
+    checks = [hunt.check() for hunt in judging.hunts if hunt.found]
     checks += [running.result() for scenario_run in scenario_runs for running in scenario_run.running_checks.values()]
     scenarios = [_scenario_info(run) for run in (*(probe.run for probe in worst), *scenario_runs)]
     sharpness = [row for scenario_run in scenario_runs for row in _sharpness(scenario_run)]

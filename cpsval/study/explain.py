@@ -2,11 +2,12 @@
 
 import shlex
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from math import ceil
 
 from cpsval.study.numbers import counted, fixed, measured, rough
 from cpsval.study.rates import worst_rate
-from cpsval.study.records import MEASURES, Check, ClaimKind, Incident, StudyRecord, WorstCase
+from cpsval.study.records import MEASURES, Check, ClaimKind, Incident, Search, StudyRecord, WorstCase
 
 _CONCLUSIONS = {0: "All as expected.", 1: "An expectation failed.", 3: "Inconclusive or incomplete."}
 
@@ -79,20 +80,32 @@ def conclusion(results: StudyRecord) -> str:
 
 
 def search_lines(results: StudyRecord) -> list[str]:
-    """What each search covered."""
-    lines = []
-    for search in results.searches:
-        effort = f"{counted(search.scenarios, 'scenario')} and {counted(search.fits, 'fit')}"
-        if search.worst_case:
-            lines.append(f"The search of {search.method} took {effort}.")
-        else:
-            lines.append(f"The search found no fault in {search.method}, in {effort}.")
-        if search.set_aside:
-            lines.append(
-                f"It set aside {counted(search.set_aside, 'scenario')} in which the base model has infinite quantiles "
-                f"and {search.method} returns NaN."
-            )
-    return lines
+    """What each search covered, and what it did not."""
+    return [line for search in results.searches for line in _search_lines(search)]
+
+
+def _search_lines(search: Search) -> Iterator[str]:
+    effort = f"{counted(search.scenarios, 'scenario')} and {counted(search.fits, 'fit')}"
+    if search.worst_case:
+        yield f"The search of {search.method} took {effort}."
+    elif not search.scenarios:
+        yield f"The search of {search.method} ended before it had tried a scenario."
+    elif search.stopped:
+        yield f"The search of {search.method} was stopped after {effort}, so it rules nothing out."
+    else:
+        yield f"The search found no fault in {search.method}, in {effort}."
+    if search.set_aside:
+        yield (
+            f"It set aside {counted(search.set_aside, 'scenario')} in which the base model has infinite quantiles "
+            f"and {search.method} returns NaN."
+        )
+    for refusal in search.refusals:
+        yield f"{search.method} refuses {refusal.form}, which does not fail it. {refusal.how}"
+    if search.scenarios and not search.worst_case:
+        if search.never_tried:
+            yield f"Never tried: {'; '.join(search.never_tried)}."
+        for file, lines in search.lines_never_run.items():
+            yield f"Lines of {file} that never ran in the search: {lines}."
 
 
 def certificate_lines(results: StudyRecord) -> list[str]:

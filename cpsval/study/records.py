@@ -182,10 +182,19 @@ class WorstCase(Record):
 
     scenario: str
     claim: str
-    sentence: str  # such as "Mine fails lower_bound_coverage only with over 80% censoring and a wrong base model."
+    sentence: str  # such as "Mine fails ...: it does not cover. The simplest failing case found has 90% censoring."
     matters: list[str]  # the conditions in that sentence; none if the plainest scenario fails
+    kind: Literal["rate", "error", "counterexample"] | None = None  # "error" if it raised, crashed or gave NaN
+    triggers: list[str] = []  # those of "batch", "earlier_call", ... that a check on the same rows bore out
     file: str  # the name under which `study` is written beside the report
     study: dict[str, Any]  # reruns this one check, and replays its replicates
+
+
+class Refusal(Record):
+    """A form of data that a method would not take. That does not fail it."""
+
+    form: str  # such as "missing values in 20% of rows"
+    how: str  # its error, or that it gave NaN
 
 
 class Search(Record):
@@ -198,6 +207,10 @@ class Search(Record):
     confirmations: int  # suspects that were put to fresh draws
     set_aside: int = 0  # scenarios in which NaN came from a base model with infinite quantiles
     worst_case: WorstCase | None = None
+    stopped: bool = False  # the run ended before the search did
+    refusals: list[Refusal] = []
+    never_tried: list[str] = []  # phrases such as "late entry"
+    lines_never_run: dict[str, str] = {}  # by the name of a plug-in's file, such as "12, 30-33"
 
 
 class StudyRecord(Record):

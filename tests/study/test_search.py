@@ -10,7 +10,7 @@ from cpsval.study import load_results, load_study, run_study
 from cpsval.study.explain import problems, search_lines
 from cpsval.study.plan import search_alone
 from cpsval.study.replay import replay
-from cpsval.study.search.dimensions import DIMENSIONS, scenario_keys
+from cpsval.study.search.dimensions import DIMENSIONS, scenario_keys, tidy
 from cpsval.study.search.space import Space
 from cpsval.study.search.worst_case import worst_case_files
 from cpsval.study.spec import ScenarioEntry
@@ -68,8 +68,11 @@ class NeedsPositiveTimes(OrderStatistic):
 def test_a_fault_that_needs_two_conditions_is_found_shrunk_and_rerun():
     results = hunt(TrustsTheModel, "rate", "model", "time_unit", "n_train", search_fits=300)
     worst = results.searches[0].worst_case
-    assert worst.matters[0] == "over 80% censoring"
-    assert worst.sentence == f"mine fails lower_bound_coverage only with over 80% censoring and {worst.matters[1]}."
+    assert worst.matters[0] == "90% censoring"
+    assert worst.sentence == (
+        "mine fails lower_bound_coverage: it does not cover. "
+        f"The simplest failing case found has 90% censoring and {worst.matters[1]}."
+    )
     assert "base model" in worst.matters[1]
     written = tomllib.loads(worst_case_files(results)["worst-case.toml"])
     assert "time_unit" not in written["scenarios"][0]
@@ -112,7 +115,9 @@ def test_an_error_in_a_corner_is_shrunk_and_replays():
     search = {"fits": 200, "limits": only("zeros", "tail")}
     results = run_study(search_alone(study([f"{__name__}:NeedsPositiveTimes"], search=search)), isolate=False)
     [check] = results.checks
-    assert results.searches[0].worst_case.matters == ["events at time 0"]
+    worst = results.searches[0].worst_case
+    assert (worst.matters, worst.kind) == (["2% of events at time 0"], "error")
+    assert "raised an error" in worst.sentence
     assert replay(results, check.method, check.scenario, check.failure.replicate, isolate=False).went_wrong
 
 
@@ -122,7 +127,8 @@ def test_nan_from_a_model_with_infinite_quantiles_is_set_aside():
             with np.errstate(invalid="ignore"):
                 return 0 * self.model.curves(X).quantile([0.95])[:, 0]
 
-    results = hunt(Subtracts, "rate", "cured", search_fits=200)
+    search = {"fits": 100, "limits": only() | {"rate": [0.5, 0.9], "cured": [0.1, 0.3]}, "certify": False}
+    results = run_study(study(["mine"], search=search), objects={"mine": Subtracts})
     assert (results.exit_status, results.searches[0].set_aside > 0) == (0, True)
     assert "set aside" in search_lines(results)[1]
 
@@ -137,8 +143,8 @@ def test_entry_is_drawn_only_for_a_claim_that_names_it():
 def test_every_value_of_every_dimension_is_a_scenario_key_and_has_a_phrase():
     for name, dimension in DIMENSIONS.items():
         for value in dimension.values:
-            ScenarioEntry(name="a", **scenario_keys({"rate": 0.5, name: value}))
-            assert all(dimension.phrase(value, passed) for passed in [dimension.plain, *dimension.between(value)])
+            ScenarioEntry(name="a", **scenario_keys(tidy({"rate": 0.5, name: value})))
+            assert dimension.phrase(value)
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,11 @@ class Answer:
     errors: dict[int, BaseException] = field(default_factory=dict)
     missing: str | None = None
     seconds: float = 0.0  # to fit and to answer
+    refused_rows: int = 0  # answered with NaN, where a scenario allows that
     calls: int = 0
 
 
-class _LazySample:
+class LazySample:
     """Training rows that are drawn only if the method looks at them."""
 
     def __init__(self, draw: Callable[[], Sample]) -> None:
@@ -156,7 +157,7 @@ class Candidate:
     def _fit(
         self, train: Callable[[], Draw], calibration: Draw, replicate: int | None, rng: np.random.Generator
     ) -> Any:
-        lazy_train = _LazySample(lambda: self.visible(train(), replicate))
+        lazy_train = LazySample(lambda: self.visible(train(), replicate))
         predictor = self.method.fit(lazy_train, self.visible(calibration, replicate), rng=rng)
         if predictor is None:
             raise ContractBreach("fit must return a predictor, such as self, but returned None")

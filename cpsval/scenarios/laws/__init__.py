@@ -13,6 +13,7 @@ LAWS: dict[str, type[Law]] = registry(
     regression.Cure,
     regression.Discrete,
     cohort.PatientCohort,
+    cohort.RealCovariates,
     twin.Twin,
     published.Candes1,
     published.Candes2,

@@ -46,7 +46,8 @@ class Varied(Law):
 
     @property
     def time_step(self) -> float:
-        return self.keys.ties * self.median * self.keys.time_unit
+        step = self.keys.ties * self.median * self.keys.time_unit
+        return float(max(1, round(step))) if self.keys.whole_times else step
 
     def own_columns(self, X: Floats) -> Floats:
         return np.ascontiguousarray(X[..., : X.shape[-1] - self.keys.added_columns])
@@ -59,7 +60,7 @@ class Varied(Law):
 
     def time_facts(self) -> frozenset[str]:
         keys, facts = self.keys, self.base.time_facts()
-        if keys.ties or keys.zeros or keys.cured:
+        if self.time_step or keys.zeros or keys.cured:
             facts -= {"continuous_times"}
         return facts | {"tied_times"} if keys.ties else facts
 
@@ -73,7 +74,7 @@ class Varied(Law):
         if keys.tail != 1:
             time = raised(time, self.median, keys.tail)
         time = time * keys.time_unit
-        if keys.ties:
+        if self.time_step:
             time = round_up(time, self.time_step)
         if keys.zeros or keys.cured:
             chance = rng.random(shape)
@@ -114,7 +115,7 @@ class KnownVaried(Varied, KnownLaw):
         if keys.time_unit != 1:
             smooth = "continuous_times" in self.base.time_facts()
             curves = (RescaledCurves if smooth else RescaledSteps)(curves, keys.time_unit)
-        if keys.ties:
+        if self.time_step:
             curves = RoundedCurves(curves, self.time_step)
         if keys.zeros:
             curves = ZeroInflatedCurves(curves, keys.zeros / (1 - keys.cured))
@@ -126,7 +127,7 @@ def vary(law: Law, keys: Variations) -> Law:
     if keys == Variations():
         return law
     known = isinstance(law, KnownLaw)
-    if known and "tied_times" in law.time_facts() and (keys.ties or keys.tail != 1):
+    if known and "tied_times" in law.time_facts() and (keys.ties or keys.whole_times or keys.tail != 1):
         raise InputError(f"The law {law.name!r} has ties already, so it takes neither ties nor tail. Vary another.")
     if keys.n_covariates is not None:
         if not isinstance(law, LogNormal):

@@ -4,7 +4,6 @@ The check also measures what a call costs.
 """
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import replace
 from difflib import get_close_matches
 from inspect import getattr_static
@@ -105,7 +104,7 @@ def _breaches(name: str, offered: set[str], questions: list[Question], runs: lis
         if not one.errors and not other.errors and not np.allclose(one.values, other.values, rtol=1e-9, atol=1e-12):
             breaches.append(
                 f"{question.output} is not repeatable: it differs between two fits on the same rows. "
-                "Draw all randomness from the rng that fit receives"
+                "Keep nothing from an earlier fit, and draw all randomness from the rng that fit receives"
             )
     return breaches
 
@@ -145,9 +144,9 @@ class _Watched:
             is_fit = name == self._role
             fields = list(Sample.__dataclass_fields__)
             inputs = [getattr(sample, field) for sample in arguments for field in fields] if is_fit else arguments
-            before = deepcopy(inputs)
+            before = [np.asarray(one).tobytes() for one in inputs]  # NaN equals no NaN
             result = function(*arguments, **options)
-            if not all(map(np.array_equal, before, inputs)):
+            if before != [np.asarray(one).tobytes() for one in inputs]:
                 self._breaches.append(f"{name} changes its input arrays in place. Work on a copy")
             if is_fit:
                 public = (key for key in dir(result) if key == key.strip("_"))

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, Self
 from uuid import uuid4
 
@@ -12,13 +12,14 @@ from cpsval.checks.harness import current_call
 from cpsval.checks.harness.batch import Batch
 from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
+from cpsval.checks.harness.untidy import UntidyCandidate
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
 from cpsval.core.seeds import generator
 from cpsval.scenarios import Scenario, build_scenario
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.watched_setting import WatchedSetting, varies_with_seed
-from cpsval.study.spec import DEFAULT_LEVELS, ScenarioEntry, Study
+from cpsval.study.spec import DEFAULT_LEVELS, ScenarioEntry, Study, is_r_script
 
 _SCENARIOS_KEPT = 256
 
@@ -49,13 +50,22 @@ class ScenarioHandle:
         # A method may keep state between calls, so threads do not share one.
         prepared = vars(_built(self)[1])
         if name not in prepared:
-            current_call.enter(name, current_call.LOADING, self.entry.name)
-            method = plugin.create()
-            current_call.enter(name, "prepare", self.entry.name)
             read: set[str] = set()
-            prepared[name] = self._prepare(name, method, read), read
-            current_call.leave()
-        return Candidate(name, prepared[name][0], deadline)
+            prepared[name] = self.prepared(name, plugin, read), read
+        if not self.entry.changed_forms:
+            return Candidate(name, prepared[name][0], deadline)
+        # R holds one fit at a time.
+        other = None if is_r_script(plugin.use) else cache(partial(self.prepared, name, plugin))
+        return UntidyCandidate(name, prepared[name][0], deadline, other=other)
+
+    def prepared(self, name: str, plugin: Plugin, read: set[str] | None = None) -> Any:
+        """A new instance. `read` gathers the parts of the setting that it looks at."""
+        current_call.enter(name, current_call.LOADING, self.entry.name)
+        method = plugin.create()
+        current_call.enter(name, "prepare", self.entry.name)
+        method = self._prepare(name, method, set() if read is None else read)
+        current_call.leave()
+        return method
 
     def trained_once(self, name: str) -> bool:
         """Whether this thread's candidate has used the training sample that all replicates share."""
@@ -78,7 +88,7 @@ class ScenarioHandle:
             read=read,
         )
         try:
-            method.prepare(setting)
+            method.prepare(scenario.presentation.setting(setting) if self.entry.changed_forms else setting)
         except (Exception, SystemExit) as error:
             return _Unusable(error)
         return method

@@ -28,6 +28,8 @@ class Tally(_Stored):
     missing: str | None = None
     failure: Incident | None = None
     counterexample: Incident | None = None
+    refused_rows: int = 0
+    branches: set[tuple[str, int, int]] = set()  # of the method's code, in a block that was traced
     example: dict[str, list[float]] = {}
 
     def add(self, later: Self) -> None:
@@ -36,6 +38,8 @@ class Tally(_Stored):
         self.counterexamples += later.counterexamples
         if later.sums is not None:
             self.sums = later.sums if self.sums is None else merged(self.sums, later.sums)
+        self.refused_rows += later.refused_rows
+        self.branches |= later.branches
         self.missing = self.missing or later.missing
         self.failure = self.failure or later.failure
         self.counterexample = self.counterexample or later.counterexample

@@ -48,6 +48,13 @@ class RunningCheck:
         return bool(self.tally.missing and self.tally.missing.isidentifier())
 
     @property
+    def refused(self) -> bool:
+        """Whether the method raised in a scenario that allows it to. A crash or a wrong shape is no refusal."""
+        failure = self.tally.failure
+        allowed = self.plan.scenarios[self.check.scenario].spec.may_refuse
+        return bool(allowed and failure and not failure.fatal and not failure.message.startswith("ContractBreach"))
+
+    @property
     def is_open(self) -> bool:
         tally = self.tally
         if tally.missing or tally.failures or tally.counterexamples or tally.replicates >= self.check.limit:
@@ -83,7 +90,7 @@ class RunningCheck:
 
     def result(self) -> Check:
         check, tally, judgement = self.check, self.tally, self.judgement
-        lifted = tally.missing and not check.required
+        lifted = (tally.missing and not check.required) or self.refused
         every_sample = isinstance(check.claim, SampleClaim)
         share = tally.counterexamples / tally.replicates if every_sample and tally.replicates else None
         band = self._band(judgement) if judgement else None
@@ -108,7 +115,7 @@ class RunningCheck:
             failure=tally.failure,
             example=tally.example,
             cause=likely_cause(band, rows) if band and is_violated else "",
-            excused=bool(tally.failure and not tally.failure.fatal) and self.plan.excuses(check),
+            excused=self.refused or (bool(tally.failure and not tally.failure.fatal) and self.plan.excuses(check)),
         )
 
     def _note(self) -> str:

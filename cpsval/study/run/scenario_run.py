@@ -27,6 +27,7 @@ class ScenarioRun:
         self.running_checks = {(check.method, check.claim.name): RunningCheck(plan, check) for check in checks}
         self.profiles = {method: Profile() for method in profiled}
         self.done = 0
+        self.traced: tuple[str, ...] = ()  # the files whose branches are noted in the first round
         self._dropped: set[str] = set()
         self._glimpsed: set[str] = set()  # the methods whose profile is that of the first look
         self._assignments: tuple[Assignment, ...] = ()
@@ -110,7 +111,8 @@ class ScenarioRun:
         """What is left of the round."""
         handle = self.plan.handles[self.name]
         blocks = [(start, size) for start, size in self._blocks if start >= self.done and self._assignments]
-        return (Task(handle, start, size, self._assignments, deadline) for start, size in blocks)
+        traced = () if self.done else self.traced
+        return (Task(handle, start, size, self._assignments, deadline, traced) for start, size in blocks)
 
     def add(self, task: Task, seen: Observation) -> None:
         """Blocks must come in order: floating-point sums depend on it."""

@@ -194,7 +194,9 @@ def _failures(task: Task, text: str) -> list[Failure]:
 def _key(task: Task) -> str:
     """A block is used again only for the same questions."""
     asked = [[value for value in vars(job).values() if not isinstance(value, Plugin)] for job in task.assignments]
-    return f"{task.handle.entry.name} {task.size} {zlib.crc32(repr(asked).encode())}"
+    # A search may give one name to another scenario when it is resumed, since it measures what is safe to try.
+    sizes = task.handle.entry.model_dump(exclude={"law", "censoring", "model", "censoring_model"}), task.handle.levels
+    return f"{task.handle.entry.name} {task.size} {zlib.crc32(repr((asked, sizes)).encode())}"
 
 
 def _identity(plan: Plan, objects: Mapping[str, Any]) -> dict[str, Any]:

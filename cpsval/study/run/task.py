@@ -18,6 +18,7 @@ from cpsval.core.user_code import describe_error
 from cpsval.kernels.rates import power_sums
 from cpsval.study.plugins.finding import Plugin
 from cpsval.study.plugins.scenario_handle import ScenarioHandle
+from cpsval.study.plugins.source_code import Branch, traced
 from cpsval.study.records import Incident
 from cpsval.study.run.observation import Observation, Profile, Tally
 from cpsval.study.run.stopping import RunStopped
@@ -47,6 +48,7 @@ class Task:
     size: int
     assignments: tuple[Assignment, ...]
     deadline: float
+    traced: tuple[str, ...] = ()  # the files whose branches are to be noted
 
 
 def run_task(task: Task) -> str:
@@ -57,11 +59,15 @@ def run_task(task: Task) -> str:
     seen = Observation()
     try:
         for job in task.assignments:
-            candidate = task.handle.candidate(job.method, job.plugin, task.deadline)
-            trial = Trial(
-                candidate, batch(job.levels), job.asks, confidence=None if job.level is None else 1 - job.level
-            )
-            seen.tallies[job.method] = {name: observe(CLAIMS[name], trial, job.level) for name in job.claims}
+            branches: set[Branch] = set()
+            with traced(task.traced, branches):
+                candidate = task.handle.candidate(job.method, job.plugin, task.deadline)
+                trial = Trial(
+                    candidate, batch(job.levels), job.asks, confidence=None if job.level is None else 1 - job.level
+                )
+                seen.tallies[job.method] = {name: observe(CLAIMS[name], trial, job.level) for name in job.claims}
+            for tally in seen.tallies[job.method].values():
+                tally.branches = branches
             seen.calls[job.method] = trial.calls
             if job.profile:
                 trial.errors = {}
@@ -98,6 +104,7 @@ def observe(claim: RateClaim | SampleClaim, trial: Trial, level: float | None = 
                 tally.example = {key: [float(f"{x:.5g}") for x in values] for key, values in example(trial).items()}
     except MissingOutput as missing:
         return Tally(missing=str(missing))
+    tally.refused_rows = sum(trial.answers[ask].refused_rows for ask in claim.asks)
     if trial.errors:
         first = min(trial.errors)
         tally.failures = len(trial.errors)

@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from pydantic import ValidationError
 
+from cpsval.checks import CLAIMS
+from cpsval.checks.claims.base import RateClaim
 from cpsval.core.errors import InputError
 from cpsval.study.plan import Plan, PlannedMethod
+from cpsval.study.plugins.source_code import Branch
 from cpsval.study.run.rounds import play_round
 from cpsval.study.run.running_check import RunningCheck
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session
-from cpsval.study.search.dimensions import Point, scenario_keys
+from cpsval.study.search.dimensions import Point, forms_of, scenario_keys
 from cpsval.study.search.space import Space
 from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
 
@@ -42,7 +45,22 @@ class Probe:
     @property
     def refuted(self) -> RunningCheck | None:
         """A check that needs no statistics: the method raised, or gave a counterexample."""
-        return next((check for check in self.checks if check.tally.failures or check.tally.counterexamples), None)
+        failed = (check for check in self.checks if check.tally.failures or check.tally.counterexamples)
+        return next((check for check in failed if not check.refused), None)
+
+    @property
+    def refusal(self) -> str:
+        """The error with which the method refused this scenario's form of data, if it did."""
+        return next((check.tally.failure.message for check in self.checks if check.refused and check.tally.failure), "")
+
+    @property
+    def branches(self) -> set[Branch]:
+        return {branch for check in self.checks for branch in check.tally.branches}
+
+    @property
+    def calls(self) -> int:
+        """For each fit, relative to a scenario that asks each question once."""
+        return int(self.point.get("batches", 1)) + ("history" in self.point)
 
     @property
     def culprit(self) -> RunningCheck:
@@ -75,7 +93,9 @@ class Prober:
     prefix: str  # keeps the names of two methods' scenarios apart
     cap: int | None  # on fits
     report: Callable[[int], None]
+    files: tuple[str, ...] = ()  # of the method's own code
     fits: int = 0
+    calls: int = 0  # in units of a plain fit's
     running: Sequence[Probe] = ()
     _names: Counter[str] = field(default_factory=Counter)
 
@@ -85,6 +105,8 @@ class Prober:
         """A probe with draws of its own. None if the point is impossible, or meets the assumptions of no claim."""
         if not self.space.allows(point):
             return None
+        if forms_of(point):  # judged by rates alone: right methods differ in their last digits, and at random
+            claims = [claim for claim in claims if isinstance(CLAIMS[claim], RateClaim)]
         parent, entry, number = self.session.plan.study, self.method.entry, self._names[stem] + 1
         name = f"{self.prefix}{stem}" + (f"-{number}" if number > 1 else "")
         try:
@@ -104,7 +126,9 @@ class Prober:
         if not promised:
             return None
         self._names[stem] = number
-        return Probe(point, ScenarioRun(plan, name, promised, []))
+        run = ScenarioRun(plan, name, promised, [])
+        run.traced = self.files
+        return Probe(point, run)
 
     def advance(self, probes: Sequence[Probe]) -> bool:
         """One more round of each. False if none has an open check."""
@@ -112,7 +136,9 @@ class Prober:
         runs = [probe.run for probe in self.running]
         if self.cap is not None and self.fits + sum(run.round_size for run in runs) > self.cap:
             raise OutOfFits
+        calls = {probe.run.name: probe.calls for probe in self.running}
         for task in play_round(self.session, runs):
+            self.calls += task.size * calls[task.handle.entry.name]
             self.fits += task.size
             self.report(self.fits)
         return bool(runs)

@@ -18,8 +18,8 @@ class Shrinker:
         self._point = found.point
         self._tried: list[tuple[Point, bool | None]] = []
 
-    def shrink(self) -> tuple[Point, list[str]]:
-        """The point, and a phrase for each of its conditions without which the failure was not seen."""
+    def shrink(self) -> tuple[Point, Point]:
+        """The point, and those of its conditions without which the failure was not seen."""
         self._step({})
         for name in reversed(self._point):
             self._set(name, DIMENSIONS[name].plain)
@@ -27,10 +27,7 @@ class Shrinker:
         while before != self._point:  # easing one condition can free another, such as a rate that a cure needed
             before = self._point
             passed = {name: self._nearest_pass(name) for name in before}
-        if passed.get("rate") == 0 and passed.get("censoring"):
-            passed["rate"] = None  # the mechanism's phrase says that there is censoring
-        matters = (name for name in self._point if passed[name] is not None)
-        return self._point, [DIMENSIONS[name].phrase(self._point[name], passed[name]) for name in matters]
+        return self._point, {name: value for name, value in self._point.items() if passed[name] is not None}
 
     def _nearest_pass(self, name: str) -> Any:
         """Bisect towards the plain value. None if that fails too, or if the assumptions allow nothing plainer."""
@@ -70,7 +67,7 @@ class Shrinker:
                 pass
             return bool(probe.refuted) and not self._is_set_aside(probe)
         shown = self._prober.pursue(probe, _looks_violated, max(4 * FIRST_LOOK, found.run.done))
-        return shown and not probe.refuted
+        return shown and not (probe.refuted or probe.refusal)
 
 
 def _looks_violated(probe: Probe) -> bool:

@@ -1,30 +1,48 @@
 """A confirmed failure as a sentence, and as a study file that reruns it."""
 
+import re
+from typing import Literal
+
 import tomli_w
 
 from cpsval.study.records import WorstCase
 from cpsval.study.results import Results
-from cpsval.study.search.dimensions import scenario_keys
+from cpsval.study.search.dimensions import Point, listed, phrases, scenario_keys
 from cpsval.study.search.probe import Probe
 
+_UNUSABLE = re.compile(r"ContractBreach|ValueError: \w+ returned NaN$")
 
-def worst_case(probe: Probe, matters: list[str] | None, file: str) -> WorstCase:
+
+def worst_case(probe: Probe, matters: Point | None, triggers: list[str], file: str) -> WorstCase:
     """`matters` is None if the failure could not be shrunk."""
-    check = probe.culprit.check
-    if matters is None:
-        where = "in a scenario that was not reduced to a plainer one"
-    elif matters:
-        where = "only with " + " and ".join(filter(None, [", ".join(matters[:-1]), matters[-1]]))
+    check, tally = probe.culprit.check, probe.culprit.tally
+    kind: Literal["rate", "error", "counterexample"]
+    if tally.failure or not probe.violated:
+        kind = "error"
+        how = "crashed" if not tally.failure or tally.failure.fatal else "raised an error"
+        how = "gave no usable answer" if tally.failure and _UNUSABLE.match(tally.failure.message) else how
+        what = f"{check.method} {how} while {check.claim.name} was being checked."
     else:
-        where = "even in the plainest scenario that meets its assumptions"
-    sentence = f"{check.method} fails {check.claim.name} {where}."
+        kind = "counterexample" if tally.counterexamples else "rate"
+        how = "it does not cover" if check.claim.name.endswith("coverage") else "its rates are off"
+        what = f"{check.method} fails {check.claim.name}: {'there is a counterexample' if kind != 'rate' else how}."
+    conditions = phrases(probe.point if matters is None else matters)
+    if not conditions:
+        where = "That is so even in the plainest scenario that meets its assumptions."
+    elif matters is None:
+        where = f"The failing case, which was not simplified, has {listed(conditions)}."
+    else:
+        where = f"The simplest failing case found has {listed(conditions)}."
+    sentence = f"{what} {where}"
     study = probe.study.model_dump(mode="json", exclude_defaults=True)
     study["methods"][0]["claims"] = [check.claim.name]
     return WorstCase(
         scenario=check.scenario,
         claim=check.claim.name,
         sentence=sentence,
-        matters=matters or [],
+        matters=[] if matters is None else conditions,
+        kind=kind,
+        triggers=triggers,
         file=file,
         study={
             "description": sentence,

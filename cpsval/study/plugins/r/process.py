@@ -53,6 +53,8 @@ class Call:
         array = np.asarray(value)
         self.arrays.append(np.asarray(array.T, np.float64, order="C"))
         numbers = f"a[[{len(self.arrays)}]]" + (" != 0" if array.dtype == bool else "")
+        if array.ndim and array.dtype.kind == "i" and np.abs(array).max(initial=0) < 2**31:
+            numbers = f"as.integer({numbers})"
         return f"covariates({numbers}, {len(array)}L)" if array.ndim == 2 else numbers
 
     def named(self, values: dict[str, Any]) -> list[str]:
