@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from pydantic import ValidationError
 from scipy import stats
 
 from cpsval import InputError
@@ -33,7 +34,7 @@ def any_scenario(build, rng):
         models = {"model": str(rng.choice(list(MODELS))), "censoring_model": str(rng.choice(list(CENSORING_MODELS)))}
         try:
             return build(censoring=censoring, **models, **keys)
-        except InputError:
+        except (InputError, ValidationError):
             continue
 
 
