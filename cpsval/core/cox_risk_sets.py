@@ -3,7 +3,7 @@
 A slot is a time at which events may happen. A row is at risk in the slots from `first` up to but not including `stop`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -74,6 +74,15 @@ class CoxRiskSets:
         nobody_left = self.over_risk_sets(np.ones(len(self))) == counts
         return tied, (nobody_left / np.maximum(2 * counts, 1))[self.case_slots[tied]]
 
+    @cached_property
+    def exposed(self) -> "CoxRiskSets":
+        """With each grouped event out of its own slot, where its risk may be too large to add and take away again."""
+        if not len(self.ties[0]):
+            return self
+        stop = self.stop.copy()
+        stop[self.cases[self.ties[0]]] -= 1
+        return replace(self, stop=stop)
+
     def baseline(self, risk: Floats) -> "Baseline":
         return Baseline(self, risk)
 
@@ -107,7 +116,7 @@ class Baseline:
     """The hazard of each slot for a row of risk 1, and the derivatives of the likelihood by each row's log risk.
 
     With u = risk × step, a row adds −u to the log likelihood in each slot in which it is at risk. An event adds log u
-    to that, or log(exp(u) − 1) if it is grouped with others.
+    to that. One that is grouped with others has log(1 − exp(−u)) instead of both.
     """
 
     def __init__(self, sets: CoxRiskSets, risk: Floats) -> None:
@@ -116,37 +125,41 @@ class Baseline:
         self._case_risk = risk[sets.cases]
         # With late entry the sum is a difference, which rounding must not take below the events' own share.
         failing = sets.by_slot(sets.case_slots, self._weighted_risk[sets.cases])
-        self._at_risk = np.maximum(sets.over_risk_sets(self._weighted_risk), failing)
+        at_risk = sets.exposed.over_risk_sets(self._weighted_risk)
+        self._at_risk = np.maximum(at_risk, failing)
         self.steps = np.divide(sets.events, self._at_risk, out=np.zeros(sets.slots), where=sets.events > 0)
-        # Each event's term, then its first and second derivatives by log u, all times the event's weight.
-        self._beyond_breslow = 0.0
+        # The first and second derivatives of each event's term by log u, times the event's weight.
         self._slopes = sets.case_weights
         self._bends: Floats | None = None
+        self._grouped_terms = 0.0
         if len(sets.ties[0]):
-            self._group_ties()
+            self._group_ties(np.maximum(at_risk, 0.0))
 
-    def _group_ties(self) -> None:
-        """Newton's method on 1 / step, in which each slot's equation is convex and nearly a line."""
+    def _group_ties(self, survivors: Floats) -> None:
+        """Newton's method on 1 / step, from above. Each slot's equation is convex in it, and nearly a line."""
         sets = self.sets
         tied, surviving = sets.ties
         slots, place = np.unique(sets.case_slots[tied], return_inverse=True)
         weights = sets.case_weights[tied]
         risk = self._case_risk[tied]
-        target = self._at_risk[slots] + np.bincount(place, weights * surviving * risk)
-        inverse = 1 / self.steps[slots]
+        self._at_risk[slots] = survivors[slots]
+        target = survivors[slots] + np.bincount(place, weights * surviving * risk)
+        inverse = (target + np.bincount(place, weights * risk) / 2) / sets.events[slots]
+        np.minimum.at(inverse, place, target[place] / weights + risk / 2)
         for _ in range(_MOST_ROUNDS):
             u = risk / inverse[place]
-            slope = u / -np.expm1(-u)
+            chance = -np.expm1(-u)
+            slope = u * np.exp(-u) / chance
             excess = inverse * np.bincount(place, weights * slope) - target
-            if not (excess > 1e-11 * target).any():
+            if not (np.abs(excess) > 1e-11 * target).any():
                 break
-            inverse -= excess / np.bincount(place, weights * slope**2 * np.exp(-u))
+            inverse -= excess / np.bincount(place, weights * slope * (slope + u))
         self.steps[slots] = 1 / inverse
-        self._beyond_breslow = float(weights @ (u - np.log(slope) - surviving * u))
+        self._grouped_terms = float(weights @ (np.log(chance / u) - surviving * u))
         self._slopes = sets.case_weights.copy()
         self._slopes[tied] = weights * (slope - surviving * u)
         self._bends = np.zeros(len(sets.cases))
-        self._bends[tied] = weights * (slope * (1 + u - slope) - surviving * u)
+        self._bends[tied] = weights * (slope * (1 - u - slope) - surviving * u)
 
     def hazard_at(self, times: Floats) -> Floats:
         """The cumulative hazard."""
@@ -156,12 +169,12 @@ class Baseline:
     def log_likelihood(self) -> float:
         sets = self.sets
         events = sets.case_weights @ (1 + np.log(self._case_risk * self.steps[sets.case_slots]))
-        return float(events + self._beyond_breslow - self.steps @ self._at_risk)
+        return float(events + self._grouped_terms - self.steps @ self._at_risk)
 
     @cached_property
     def expected_events(self) -> Floats:
         """Each row's cumulative hazard while at risk, times its weight."""
-        return self._weighted_risk * self.sets.while_at_risk(self.steps)
+        return self._weighted_risk * self.sets.exposed.while_at_risk(self.steps)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -172,7 +185,7 @@ class Baseline:
 
     def residuals_times(self, by_slot: Floats) -> Floats:
         """As `residuals`, with each slot's part multiplied by a number."""
-        residuals = -self._weighted_risk * self.sets.while_at_risk(self.steps * by_slot)
+        residuals = -self._weighted_risk * self.sets.exposed.while_at_risk(self.steps * by_slot)
         residuals[self.sets.cases] += self._slopes * by_slot[self.sets.case_slots]
         return residuals
 
@@ -191,7 +204,7 @@ class Baseline:
 
     def means(self, values: Floats) -> Floats:
         """The mean of `values` in each slot's risk set, with rows weighted by their curvature there."""
-        sums = self.steps * self.sets.over_risk_sets(self._weighted_risk * values)
+        sums = self.steps * self.sets.exposed.over_risk_sets(self._weighted_risk * values)
         if self._bends is not None:
             sums -= self.sets.by_slot(self.sets.case_slots, self._bends * values[self.sets.cases])
         return self.per_curvature(sums)

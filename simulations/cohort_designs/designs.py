@@ -118,7 +118,9 @@ class CohortDesign:
             sizes = np.geomspace(1, 20, self.sites)
             columns["site"] = rng.choice(self.sites, count, p=sizes / sizes.sum())
         if self.latest_entry:
-            lateness = rng.random(count) ** np.exp(-self.entry_by_age * age)
+            # One sign gives proportional hazards in reversed time, as the audit assumes, and the other does not.
+            lateness = rng.random(count) ** np.exp(-abs(self.entry_by_age) * age)
+            lateness = lateness if self.entry_by_age >= 0 else 1 - lateness
             columns["entry"] = self._in_periods(self.latest_entry * (1.5 * lateness - 0.5).clip(0), np.floor)
         own = -np.log1p(-self.risk) * np.exp(log_hazard)
         other = self.competing * np.exp(self.competing_by_age * age)

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from cpsval import InputError, SurvivalCurves, UndefinedError, metrics
+from cpsval.core.cox import CoxModel
+from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.outcomes import Outcomes
 from cpsval.metrics.common.adjusted import follow_up_of, follow_ups_of
 from cpsval.metrics.common.estimate import Design, Estimate
@@ -57,7 +59,7 @@ def test_errors_allow_for_the_fit_of_the_outcome_model(form, monkeypatch):
     found, moved = (
         metrics.validate_risk(**data, covariates=np.empty((rows, 0)), weights=1 + step * nudge) for step in (0, 1e-4)
     )
-    for name, estimate in found._estimates.items():
+    for name, estimate in found.estimates.items():
         change = (moved.measures[name].estimate - estimate.value) / 1e-4
         assert estimate.influence @ nudge == pytest.approx(change, abs=0.01 * estimate.standard_error()), name
 
@@ -189,3 +191,35 @@ def test_the_intercept_is_the_log_of_the_hazard_ratio_that_was_missed():
 def test_bad_weights_and_covariates_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         metrics.validate_risk([1, 2, 6, 7], [1, 1, 0, 0], [0.9, 0.6, 0.4, 0.1], 5, **options)
+
+
+@pytest.mark.compiled
+def test_true_risks_are_not_condemned_for_breaking_fine_and_grays_model():
+    rng, x, true_time, _ = population(60_000, rate=0.1)
+    own, other = 0.1 * np.exp(0.7 * x), 0.15 * np.exp(0.8 * x)
+    other_time = rng.exponential(1 / other)
+    risk = own / (own + other) * -np.expm1(-5 * (own + other))
+    found = validate(true_time, other_time, risk, competing=other_time < true_time)
+    assert found.measures["slope"].estimate - 3 * found.measures["slope"].standard_error > 1
+    assert found.measures["slope"].low < 1
+    assert found.measures["ici"].low == 0
+
+
+@pytest.mark.compiled
+def test_subjects_who_seldom_live_to_their_entry_still_count():
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal(60_000)
+    hazard = 0.25 * np.exp(1.2 * x)
+    true_time, risk = rng.exponential(1 / hazard), -np.expm1(-5 * hazard)
+    entry = rng.uniform(-0.5, 4.9, len(x)).clip(0)
+    seen = true_time > entry
+    assert_true(validate(true_time[seen], 6, risk[seen], entry=entry[seen], covariates=x[seen], confidence=0.999), risk)
+
+
+def test_a_working_model_settles_where_a_covariate_decides_the_period():
+    rng = np.random.default_rng(0)
+    year = rng.integers(1, 9, 3000)
+    terms = (year[None] - year.mean()) / year.std() * 20
+    model = CoxModel.fit(CoxRiskSets.of(Outcomes(year.astype(float), year < 8)), terms, ridge=1.0)
+    assert np.ptp(model.coefficients @ terms) > 60
+    assert model.derivatives()[0] == pytest.approx(0, abs=0.01)

@@ -14,7 +14,7 @@ Intervals allow for the fit of the outcome's model. They take the chances as exa
 model is right and errs on the wide side if it is not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -39,6 +39,7 @@ MAX_COVARIATES = 200
 _CELLS = 16
 _MOST_WEIGHT = 10.0  # of a surprise, relative to that of a typical subject. The outcome's model takes up the rest
 _MOST_UNSEEN = 3.0  # cumulative hazard before entry, so that one row stands for at most 20
+_MOST_STAND_INS = 30.0  # by how much a row may grow to stand for those who were never seen
 _FEW_VALUES = 5
 
 
@@ -105,17 +106,53 @@ class WorkingModels:
         counts = (self._entered < len(self.edges)) * (1.0 if cut.weights is None else cut.weights)
         unseen = np.sum([cause.before_entry for cause in self.causes], axis=0)
         self.mass = counts * np.exp(np.minimum(unseen, _MOST_UNSEEN))
+        entered = None
+        if cut.entry is not None:
+            entered = self._model_entry(cut.entry, terms)
         self._uncapped = unseen < _MOST_UNSEEN
         counts = counts / self.mass.sum()
         self.mass /= self.mass.sum()
 
         # Each cell's middle, and then the moment before each horizon.
         moments = np.append((np.append(0.0, self.edges[:-1]) + self.edges) / 2, horizons)
-        chances = _chances(cut, np.nextafter(moments, -1.0), terms, self.mass, censoring)
+        chances = _chances(cut, np.nextafter(moments, -1.0), terms, entered, censoring)
         least = np.maximum(chances @ self.mass, 1 / len(cut))[:, None] / _MOST_WEIGHT
         cells = len(self.edges)
         self.unreachable = (chances[cells:] < least[cells:]) @ self.mass
         self._walk(cut, counts / np.maximum(chances[:cells], least[:cells]))
+
+    def _model_entry(self, entry: Floats, terms: Floats) -> Callable[[float], Floats]:
+        """Returns each subject's chance of having entered by a time, from a Cox model with time run backwards.
+
+        Those at high risk who would enter late are hardly ever seen. Their mass is added to that of like subjects.
+        """
+        grid = np.union1d(entry.min(), self.edges[self.edges > entry.min()])
+        latest = grid[np.maximum(sum(self._hazard_by(time) < _MOST_UNSEEN for time in grid) - 1, 0)]
+        rows = (entry <= latest) & (self.mass > 0)
+        late = entry[rows] > entry.min()
+        weights = self.mass[rows] / self.mass[rows].mean()
+        model = _fit(
+            Outcomes(-entry[rows], late, np.nextafter(-latest[rows], -np.inf), weights=weights), terms[:, rows]
+        )
+        lateness = np.exp(model.coefficients @ terms)
+
+        def entered(time: float) -> Floats:
+            return np.exp(-lateness * model.baseline.hazard_at(np.nextafter([-time], -np.inf)))
+
+        counted = np.zeros(len(entry))
+        before: Floats | float = 0.0
+        places = np.searchsorted(grid, entry)
+        for place in np.unique(places[self.mass > 0]):
+            by_then = entered(grid[place])
+            hazard = self._hazard_by(entry[places == place].mean())
+            counted += (by_then - before) * np.exp(np.minimum(_MOST_UNSEEN - hazard, 0.0))
+            before = by_then
+        self.mass /= np.maximum(counted, 1 / _MOST_STAND_INS)
+        return entered
+
+    def _hazard_by(self, time: float) -> Floats:
+        models = [cause.model for cause in self.causes]
+        return np.sum([model.risk * model.baseline.hazard_at(np.array([time])) for model in models], axis=0)
 
     def _walk(self, cut: Outcomes, weights: Floats) -> None:
         """Fill `cases`. What is pending at the start of a cell is left to the model, and the rest was seen."""
@@ -195,7 +232,7 @@ class AdjustedFollowUp(FollowUp):
     def outcome(self) -> Floats:
         return np.divide(self.cases_by_cell.sum(axis=0), self.mass, out=np.zeros(len(self)), where=self.mass > 0)
 
-    def mean(self, if_case: Any, if_not: Any = None) -> Estimate:
+    def mean(self, if_case: Any, if_not: Any) -> Estimate:
         gap = np.broadcast_to(np.subtract(if_case, if_not, dtype=float), len(self))
         values = if_not + gap * self.outcome
         value = float(self.mass @ values)
@@ -236,7 +273,7 @@ def follow_ups_of(
     models = WorkingModels(outcomes, np.asarray(horizons, float), terms, censoring)
     return [
         AdjustedFollowUp(
-            one.outcomes, one.horizon, None, one.order, one.first, one.stop, one.ending, one.at_risk, models, place
+            one.outcomes, one.horizon, one.order, one.first, one.stop, one.ending, one.at_risk, models, place
         )
         for place, one in enumerate(plain)
     ]
@@ -330,26 +367,22 @@ def _untied(cut: Outcomes, edges: Floats) -> Floats:
     return 1 - sum_by(cells, counts**2.0, len(edges)) / np.maximum(sum_by(cells, counts, len(edges)), 1) ** 2
 
 
-def _chances(cut: Outcomes, moments: Floats, terms: Floats, mass: Floats, censoring: Curves | None) -> Floats:
+def _chances(
+    cut: Outcomes, moments: Floats, terms: Floats, entered: Callable[[float], Floats] | None, censoring: Curves | None
+) -> Floats:
     """At each moment, each subject's chance of being under observation if they are still alive."""
     if censoring is not None:
         return censoring.evaluate(moments[None]).T
     swapped = cut.censoring()
     leaving = _fit(replace(swapped, event=swapped.event & (cut.time <= moments.max())), terms)
-    if cut.entry is None:
+    if entered is None:
         return np.exp(-np.outer(leaving.baseline.hazard_at(moments), leaving.risk))
-    # In the population, which is why the rows count by their mass.
-    rows = mass > 0
-    entries = Outcomes(cut.entry[rows], np.ones(rows.sum(), bool), weights=mass[rows] / mass[rows].mean())
-    entering = _fit(entries, terms[:, rows])
-    eagerness = np.exp(entering.coefficients @ terms)
     order = np.argsort(moments)
     chances = np.empty((len(moments), len(cut)))
-    present = np.zeros(len(cut))
-    waiting = np.ones(len(cut))
-    leaves = np.diff(leaving.baseline.hazard_at(moments[order]), prepend=0.0)
-    for place, leave, enter in zip(order, leaves, entering.baseline.hazard_at(moments[order]), strict=True):
-        arrived = waiting - np.exp(-enter * eagerness)
-        waiting -= arrived
-        chances[place] = present = (present + arrived) * np.exp(-leave * leaving.risk)
+    present: Floats | float = 0.0
+    before: Floats | float = 0.0
+    for place, leave in zip(order, np.diff(leaving.baseline.hazard_at(moments[order]), prepend=0.0), strict=True):
+        by_then = entered(moments[place])
+        chances[place] = present = (present + by_then - before) * np.exp(-leave * leaving.risk)
+        before = by_then
     return chances

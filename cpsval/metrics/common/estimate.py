@@ -81,8 +81,9 @@ class Estimate:
         ratio = self.value / other.value
         return Estimate(ratio, (self.influence - ratio * other.influence) / other.value)
 
-    def standard_error(self, groups: Ints | None = None) -> float:
-        return Design(groups).error(self.influence)[0]
+    def standard_error(self) -> float:
+        """If the rows are independent."""
+        return float(np.linalg.norm(self.influence))
 
 
 class Design:
@@ -93,8 +94,8 @@ class Design:
 
     References
     ----------
-    Bell and McCaffrey (2002). Bias reduction in standard errors for linear regression with multi-stage samples.
-    Survey Methodology 28, 169–181.
+    Imbens and Kolesár (2016). Robust standard errors in small samples: some practical advice. Review of Economics and
+    Statistics 98, 701–712.
     """
 
     def __init__(self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95) -> None:
@@ -133,25 +134,17 @@ class Design:
     def share(self, estimate: Estimate) -> Interval:
         """On the logit scale, where it covers better near 0 and 1. An estimate at either end bounds nothing."""
         error, freedom = self.error(estimate.influence)
-        return share_interval(estimate.value, error, self.confidence, freedom)
-
-
-def by_group(influence: Floats, groups: Ints | None) -> Floats:
-    """The influence of each independent unit."""
-    return Design(groups).sums(influence)
+        value = estimate.value
+        if not ROUNDING < value < 1 - ROUNDING:
+            return Interval(min(max(value, 0.0), 1.0), 0.0, 1.0, error)
+        logits = normal_interval(logit(value), error / (value * (1 - value)), self.confidence, freedom)
+        return Interval(value, float(expit(logits.low)), float(expit(logits.high)), error)
 
 
 def normal_interval(value: Any, error: Any, confidence: float, freedom: Any = np.inf, most: float = np.inf) -> Interval:
     reach = stdtrit(freedom, (1 + confidence) / 2) * error
     parts = value, value - reach, np.minimum(value + reach, most), error
     return Interval(*(part if np.ndim(part) else float(part) for part in parts))
-
-
-def share_interval(value: float, error: float, confidence: float, freedom: float = np.inf) -> Interval:
-    if not ROUNDING < value < 1 - ROUNDING:
-        return Interval(min(max(value, 0.0), 1.0), 0.0, 1.0, error)
-    logits = normal_interval(logit(value), error / (value * (1 - value)), confidence, freedom)
-    return Interval(value, float(expit(logits.low)), float(expit(logits.high)), error)
 
 
 def stacked(intervals: Sequence[Interval]) -> Interval:

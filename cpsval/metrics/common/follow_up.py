@@ -14,14 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpsval.core.cox_risk_sets import CoxRiskSets
-from cpsval.core.curves.base import Curves, check_horizon
+from cpsval.core.curves.base import check_horizon
 from cpsval.core.errors import UndefinedError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.horizon import assign_slots
 from cpsval.kernels.product_limit import key_of, pack
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.metrics.common.estimate import Estimate
-from cpsval.metrics.common.inputs import censoring_weights
 from cpsval.metrics.common.ranks import sort_keys, sum_by
 
 
@@ -31,7 +30,6 @@ class FollowUp:
 
     outcomes: Outcomes
     horizon: float
-    censoring: Curves | None
     order: Ints  # the rows by time, censored ones last
     first: Ints | None  # a row is at risk in the slots from `first`, or else from 0, ...
     stop: Ints  # ... up to but not including `stop`
@@ -39,8 +37,7 @@ class FollowUp:
     at_risk: Floats | Ints  # by slot
 
     @classmethod
-    def of(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
-        """`censoring` is P(C > t | x) for each row. It replaces the Kaplan–Meier weights in `mass`."""
+    def of(cls, outcomes: Outcomes, horizon: float) -> Self:
         keys, order = sort_keys(pack(outcomes.time, outcomes.ended))
         stop, first = np.empty(len(keys), np.int64), None
         early = int(np.searchsorted(keys, np.uint64(key_of(horizon, True))))
@@ -49,7 +46,7 @@ class FollowUp:
             first = np.searchsorted(np.append(times, horizon), outcomes.entry, side="right")
             at_risk = at_risk - sums_from(np.bincount(first, minlength=len(ending) + 1))[1:]
             ending[-1] = at_risk[-1]
-        counted = cls(outcomes, horizon, censoring, order, first, stop, ending, at_risk)
+        counted = cls(outcomes, horizon, order, first, stop, ending, at_risk)
         if outcomes.weights is None:
             return counted
         weights = outcomes.weights
@@ -60,9 +57,9 @@ class FollowUp:
         )
 
     @classmethod
-    def checked(cls, outcomes: Outcomes, horizon: float, censoring: Curves | None = None) -> Self:
+    def checked(cls, outcomes: Outcomes, horizon: float) -> Self:
         """With an event by the horizon, and someone followed to it."""
-        follow_up = cls.of(outcomes, check_horizon(horizon) + 0.0, censoring)
+        follow_up = cls.of(outcomes, check_horizon(horizon) + 0.0)
         if not follow_up.case.any():
             raise UndefinedError(
                 f"There is no event by the horizon {follow_up.horizon:g}. Give a later one, in the unit of the times."
@@ -114,11 +111,7 @@ class FollowUp:
     @cached_property
     def mass(self) -> Floats:
         """Each row's share of the population. It is 0 where the status at the horizon is unknown."""
-        known = self.ended | self.passed
-        if self.censoring is None:
-            return self.weighted(np.append(0.0, self.slot_mass).take(self.stop) * known)
-        weights = censoring_weights(self.censoring, np.minimum(self.outcomes.time, self.horizon), known)
-        return weights / weights.sum()
+        return self.weighted(np.append(0.0, self.slot_mass).take(self.stop) * (self.ended | self.passed))
 
     @cached_property
     def outcome(self) -> Floats:
@@ -146,13 +139,11 @@ class FollowUp:
     def weighted(self, values: Floats) -> Floats:
         return values if self.outcomes.weights is None else values * self.outcomes.weights
 
-    def mean(self, if_case: Any, if_not: Any = None) -> Estimate:
+    def mean(self, if_case: Any, if_not: Any) -> Estimate:
         """The population's mean of something that has one value with the event by the horizon, and one without."""
-        values = if_case if if_not is None else np.where(self.case, if_case, if_not)
+        values = np.where(self.case, if_case, if_not)
         value = float(self.mass @ values)
         by_mass = self.mass * (values - value)
-        if self.censoring is not None:
-            return Estimate(value, by_mass)
         by_slot = sum_by(self.stop, by_mass, len(self.ending) + 1)[1:]
         return Estimate(value, by_mass + self.influence_through_slots(by_slot))
 

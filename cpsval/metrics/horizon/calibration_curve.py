@@ -149,7 +149,11 @@ class _OutcomeModel(Regression):
 class CalibrationFit:
     """The slope and the curve of one prediction. Each part is worked out when it is first asked for."""
 
-    def __init__(self, follow_up: FollowUp, values: Floats, design: Design, *, of_risk: bool) -> None:
+    def __init__(
+        self, follow_up: FollowUp, values: Floats, design: Design, *, of_risk: bool, by_outcome: bool = False
+    ) -> None:
+        """A doubly robust outcome always gets the regression at the horizon, and any other does if `by_outcome`."""
+        self._by_outcome = by_outcome or isinstance(follow_up, AdjustedFollowUp)
         self._follow_up = follow_up
         self._values = values
         self._design = design
@@ -171,15 +175,33 @@ class CalibrationFit:
             ) from None
         self.slope = float(self._line.coefficients[-1] / self._spline.scale)
 
-    def slope_estimate(self) -> tuple[Estimate, Interval]:
+    def intervals(self) -> dict[str, Interval]:
+        """Of the slope and, for risks, of the distances from the curve.
+
+        Fine and Gray's model assumes proportional hazards of a kind that true risks seldom have. So its intervals
+        stretch to take in those of the regression at the horizon, which does not.
+        """
+        of_risk = self._spline.limits is not None
+        found = {"slope": self._slope_interval()} | (self._gap_intervals() if of_risk else {})
+        if isinstance(self._line, CoxModel) and self._line.sets.staying is not None:
+            with suppress(UndefinedError):
+                other = CalibrationFit(self._follow_up, self._values, self._design, of_risk=of_risk, by_outcome=True)
+                for name, free in other.intervals().items():
+                    own = found[name]
+                    found[name] = replace(own, low=min(own.low, free.low), high=max(own.high, free.high))
+        return found
+
+    def slope_estimate(self) -> Estimate:
+        return Estimate(self.slope, self._line.influence[1] / self._spline.scale)
+
+    def _slope_interval(self) -> Interval:
         """The interval is the Cox model's own, as is usual, unless rows are grouped or weighted."""
         line = self._line
-        estimate = Estimate(self.slope, line.influence[1] / self._spline.scale)
         plain = isinstance(line, CoxModel) and line.sets.weights is None and line.sets.staying is None
         if not plain or self._design.groups is not None:
-            return estimate, self._design.interval(estimate)
+            return self._design.interval(self.slope_estimate())
         error = line.derivatives()[1][0, 0] ** -0.5 / self._spline.scale
-        return estimate, normal_interval(self.slope, error, self._design.confidence)
+        return normal_interval(self.slope, error, self._design.confidence)
 
     def curve(self) -> CalibrationCurve:
         predicted, parameters = _quantiles(self._ordered, _CURVE_LEVELS), self._bent.parameters
@@ -195,7 +217,7 @@ class CalibrationFit:
             return _summaries(gaps, gaps)
         return np.r_[self._follow_up.shares @ gaps, self._population_quantiles(gaps, np.array([0.5, 0.9])), gaps.max()]
 
-    def gap_intervals(self) -> dict[str, Interval]:
+    def _gap_intervals(self) -> dict[str, Interval]:
         """The range of each over the curves in a confidence region.
 
         A distance is not normal near 0, where a bootstrap's interval would always miss a perfect model's 0. Noise
@@ -226,7 +248,7 @@ class CalibrationFit:
     def _fit(self, terms: Floats, start: Floats, left_out: Bools | None = None) -> CoxModel | _OutcomeModel:
         follow_up = self._follow_up
         kept = True if left_out is None or not left_out.any() else ~left_out
-        if not isinstance(follow_up, AdjustedFollowUp):
+        if not self._by_outcome:
             return CoxModel.fit(_risk_sets(follow_up, kept), terms, start=start)
         level = log_hazard_of(np.array([follow_up.observed.value]))
         design = np.vstack([np.ones(len(follow_up)), terms]) * kept

@@ -44,6 +44,8 @@ class HorizonValidation:
     ----------
     measures : dict of Interval
         By the names in `MEASURE_TITLES`.
+    estimates : dict
+        For most measures, the `value` and each row's `influence` on it, from which the interval came.
     undefined : dict of str
         For each measure that these data cannot give, the reason.
     observed : Interval
@@ -74,7 +76,7 @@ class HorizonValidation:
         self._values = values
         self._thresholds = thresholds
         self._design = design = Design(groups, follow_up.outcomes.weights, confidence)
-        self._estimates: dict[str, Estimate] = {}
+        self.estimates: dict[str, Estimate] = {}
         self.horizon = follow_up.horizon
         self.confidence = confidence
         self.events = int(follow_up.case.sum())
@@ -95,8 +97,8 @@ class HorizonValidation:
         with self._unless_undefined("slope", *(GAPS if of_risk else ())):
             fit = CalibrationFit(follow_up, values, design, of_risk=of_risk)
             self.curve = fit.curve()
-            self._estimates["slope"], self.measures["slope"] = fit.slope_estimate()
-            self.measures |= fit.gap_intervals() if of_risk else {}
+            self.estimates["slope"] = fit.slope_estimate()
+            self.measures |= fit.intervals()
         with self._unless_undefined("harrell_c", "uno_c"):
             pairs = Pairs(follow_up, values)
             self._add_share("harrell_c", pairs.harrell())
@@ -135,10 +137,10 @@ class HorizonValidation:
         ICI, E50, E90 and Emax are left out: a difference of distances is far from normal when either model is good.
         """
         self._check_paired(other)
-        shared = [name for name in self._estimates if name in other._estimates]
+        shared = [name for name in self.estimates if name in other.estimates]
         if (self._thresholds is None) != (other._thresholds is None):
             shared = [name for name in shared if name != "slope"]
-        return {name: self._design.interval(self._estimates[name] - other._estimates[name]) for name in shared}
+        return {name: self._design.interval(self.estimates[name] - other.estimates[name]) for name in shared}
 
     def to_frame(self) -> Any:
         """A pandas frame with a row per measure."""
@@ -174,11 +176,11 @@ class HorizonValidation:
             raise InputError("A paired difference needs the same rows in the same order, and the same horizon.")
 
     def _add(self, name: str, estimate: Estimate, most: float = np.inf) -> None:
-        self._estimates[name] = estimate
+        self.estimates[name] = estimate
         self.measures[name] = self._design.interval(estimate, most)
 
     def _add_share(self, name: str, estimate: Estimate) -> None:
-        self._estimates[name] = estimate
+        self.estimates[name] = estimate
         self.measures[name] = self._design.share(estimate)
 
     def _add_ratio(self, observed: Estimate, expected: Estimate) -> None:
@@ -191,7 +193,7 @@ class HorizonValidation:
         own = self._design.interval(Estimate(np.log(ratio.value), ratio.influence / ratio.value))
         logs = max(poisson, own, key=lambda one: one.high)
         error = logs.standard_error
-        self._estimates["observed_expected"] = ratio
+        self.estimates["observed_expected"] = ratio
         self.measures["observed_expected"] = Interval(
             ratio.value, float(np.exp(logs.low)), float(np.exp(logs.high)), error * ratio.value
         )
