@@ -30,11 +30,11 @@ from cpsval.methods.registry import CALIBRATORS, calibrator_class
 from cpsval.metrics import harrell_c
 from cpsval.wrapping import estimators, splits
 from cpsval.wrapping.adapters import (
+    CurvesOf,
     as_table,
     chunks,
     comes_from,
     gives_curves,
-    predict_curves,
     predict_score,
     take_rows,
 )
@@ -163,6 +163,7 @@ class ConformalSurvival(BaseEstimator):
             rows, seen, unseen = np.flatnonzero(counted), outcomes, dict[str, Any]()
         else:
             rows, seen, unseen = self._fit_model(table, covariates, outcomes, subjects, counted, random)
+        self._curves_of = CurvesOf(self.estimator_)
         predictions = replace(self._predictions(take_rows(table, rows), covariates[rows]), **unseen)
         self._guarded.calibrate(predictions, outcomes[rows], seen)
         self.calibration_rows_ = rows
@@ -308,7 +309,9 @@ class ConformalSurvival(BaseEstimator):
         try:
             return kind(**(self.method_options or {}))
         except TypeError as error:
-            raise InputError(f"method_options does not suit {self.method_!r}: {error}.") from None
+            raise InputError(
+                f"method_options does not suit {self.method_!r}: {error}. Name the method that they are for."
+            ) from None
 
     def _fit_model(
         self,
@@ -339,7 +342,7 @@ class ConformalSurvival(BaseEstimator):
                 method.bin_by(predict_score(self.estimator_, take_rows(table, train[:: 1 + len(train) // ENOUGH_ROWS])))
             return np.flatnonzero(held_out & counted), outcomes[train], {}
         self.estimator_ = fit(np.arange(len(outcomes)))
-        like = predict_curves(self.estimator_, take_rows(table, slice(0, 1))) if self._gives_curves else None
+        like = CurvesOf(self.estimator_)(take_rows(table, slice(0, 1))) if self._gives_curves else None
         rows, values = out_of_fold(fit, table, assign_folds(covariates, outcomes, subjects, _FOLDS), counted, like)
         if like is None:
             return rows, outcomes, {"score": lambda: values[:, 0]}
@@ -360,7 +363,7 @@ class ConformalSurvival(BaseEstimator):
         return pd.DataFrame(columns).set_axis(names, axis=1)
 
     def _predictions(self, table: Any, covariates: Floats) -> Predictions:
-        curves = cache(lambda: predict_curves(self.estimator_, table))
+        curves = cache(lambda: self._curves_of(table))
         return Predictions(curves, cache(lambda: predict_score(self.estimator_, table)), lambda: covariates)
 
     def _curves(self, table: Any, survived: Floats) -> GuardedCurves:
@@ -371,5 +374,7 @@ class ConformalSurvival(BaseEstimator):
         """One number per subject, without holding every subject's curve at once."""
         table = self._table(X)
         reached = read_survived(survived, rows_of(X, table))
-        parts = chunks(len(reached), MAX_TIMES)
+        parts = list(chunks(len(reached), MAX_TIMES))
+        if len(parts) == 1:
+            return reading(self._curves(table, reached))
         return np.concatenate([reading(self._curves(take_rows(table, rows), reached[rows])) for rows in parts])
