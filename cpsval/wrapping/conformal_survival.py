@@ -309,9 +309,8 @@ class ConformalSurvival(BaseEstimator):
         try:
             return kind(**(self.method_options or {}))
         except TypeError as error:
-            raise InputError(
-                f"method_options does not suit {self.method_!r}: {error}. Name the method that they are for."
-            ) from None
+            mend = "Name the method that they are for."
+            raise InputError(f"method_options does not suit {self.method_!r}: {error}. {mend}") from None
 
     def _fit_model(
         self,

@@ -1,13 +1,15 @@
 """python -m simulations.default_bounds --out reports/default_bounds"""
 
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 from scipy.stats import sem
 
-from simulations.default_bounds import measure
+from simulations.default_bounds import beyond, measure
 from simulations.default_bounds.composed import COMPOSED
 from simulations.default_bounds.models import MODELS
 from simulations.default_bounds.populations import WRITTEN, Floats
@@ -63,6 +65,27 @@ def _cohorts(replicates: int) -> str:
     )
 
 
+def _beyond(replicates: int) -> str:
+    def rows(trial: Callable[..., list[float]], *choices: Iterable[Any]) -> Iterator[list[Any]]:
+        for case in product(*choices):
+            yield [*case, *map(_cell, np.array([trial(*case, at) for at in range(replicates)]).T)]
+
+    methods = ["auto", "mondrian_cps"]
+    riskiest = ["Times", "Rows", "Riskiest tenth", "Everyone", "Riskiest tenth, Mondrian", "Everyone, Mondrian"]
+    dependent = ["Method", "Factor", "At dependence 1", "At the factor", "That bound ÷ the oracle's", "At ∞"]
+    inspected = ["Method", "Schedule", "Gap", "Lower bound", "Upper bound", "Lower bound without `last_ok`"]
+    return (
+        f"## A regressor's riskiest tenth\n\nThe lower bound's coverage with `Ridge`, over {replicates} replicates.\n\n"
+        f"{table(riskiest, rows(beyond.riskiest_tenth, beyond.NOISES, [100, 300]))}\n\n"
+        "## Dependent censoring\n\nLeaving multiplies a subject's hazard by a factor, and about 70% are censored. The "
+        f"lower bound's coverage with a Weibull model, {beyond.ROWS:,} rows and {replicates} replicates.\n\n"
+        f"{table(dependent, rows(beyond.dependent, methods, [2.0, 5.0]))}\n\n"
+        "## Inspections\n\nThe gap between visits is in median lives. Coverage with a Weibull model, "
+        f"{beyond.ROWS:,} rows and {replicates} replicates.\n\n"
+        f"{table(inspected, rows(beyond.inspected, methods, ['fixed', 'random'], [0.1, 0.5]))}\n"
+    )
+
+
 @click.command()
 @out_option("default_bounds")
 @click.option("--replicates", type=click.IntRange(min=2), default=6, show_default=True)
@@ -77,6 +100,7 @@ def main(out: Path, replicates: int, first: int | None) -> None:
         _populations("held-out populations, composed at random", list(COMPOSED)[:first], replicates),
         _populations("hard populations, one of which changed the guard", list(WRITTEN)[:first], replicates),
         _lengths(replicates),
+        _beyond(replicates**2),
         _cohorts(max(2, replicates // 2)),
     ]
     write(out / "default_bounds.md", "\n".join([opening, *parts]))
