@@ -20,6 +20,7 @@ from cpsval.kernels.types import Bools, Floats, Ints
 
 _LEAST_CENSORED = 10
 _RIDGE = 1.0  # keeps a rare category's coefficient finite
+_RIDGE_PER_EVENT = 0.004  # and the hazard within floating point's reach, where a column tells censoring exactly
 _MOST_FITTED = 40  # covariates; of more, the model takes those that predict censoring on their own
 _MOST_WEIGHT = 20.0  # relative to that of Kaplan–Meier
 _MOST_STAY = 0.85
@@ -143,11 +144,12 @@ def _regress(outcomes: Outcomes, blocks: list[Floats], rows: Ints) -> _Regressio
     if not narrow:
         blocks = [blocks[at] for at in clear[:_MOST_FITTED] or [int(np.argmin(adjusted))]]
         terms = np.vstack([block[rows].T for block in blocks])
-    best = CoxModel.fit(sets, terms, _RIDGE)
+    ridge = max(_RIDGE, _RIDGE_PER_EVENT * sets.events.sum())
+    best = CoxModel.fit(sets, terms, ridge)
     coefficients = best.coefficients
     p_value = min(1.0, *adjusted)
     if narrow and (freedom := score_test(null.gradient, null.information)[1]):
-        p_value = chdtrc(freedom, max(0.0, 2 * (best.value - null.value) - _RIDGE * coefficients @ coefficients))
+        p_value = chdtrc(freedom, max(0.0, 2 * (best.value - null.value) - ridge * coefficients @ coefficients))
     return _Regression(p_value, clear, best, np.hstack(blocks) @ coefficients)
 
 

@@ -9,7 +9,7 @@ from scipy.special import bdtr, chdtrc
 from cpsval import metrics
 from cpsval.audit.crossfit import Predicted
 from cpsval.audit.diagnostics.landmark import Landmark
-from cpsval.audit.diagnostics.residuals import Residuals, Steps
+from cpsval.audit.diagnostics.residuals import AdjustedResiduals, Residuals, Steps
 from cpsval.audit.diagnostics.subgroups import Subgroups
 from cpsval.audit.fitting import standardised
 from cpsval.audit.reading.covariates import Covariate
@@ -59,7 +59,11 @@ class Judge:
     def __call__(self, method: str, predicted: Predicted) -> HeldOut:
         landmark = self._landmark
         risks = predicted.risks(self._times, landmark.start)
-        residuals = self._steps.residuals(predicted, landmark.cohort.groups)
+        residuals: Residuals
+        if landmark.outcomes.competing is not None and landmark.adjustment.covariates is not None:
+            residuals = AdjustedResiduals.of(self._follow_ups, risks, landmark.groups)
+        else:
+            residuals = self._steps.residuals(predicted, landmark.cohort.groups)
         counts, subgroup = residuals.counts(), self._subgroups.worst(residuals, self._sensitivity)
         tests = {"total": _Test(counts.p_value, _error(counts)), **self._score_tests(residuals, risks, counts)}
         if subgroup:

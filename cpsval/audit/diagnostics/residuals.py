@@ -6,7 +6,9 @@ chance of being observed then. Without censoring that is the event's indicator m
 curve does inside the step. With censoring its mean is 0 if the predictions at the judged times are right, and either
 the curve between them or the weights are. Tied times need no special care.
 
-This is the doubly robust outcome less its prediction, with the audited curve itself as the working model.
+This is the doubly robust outcome less its prediction, with the audited curve itself as the working model. A
+cumulative incidence says nothing of the competing cause, so it cannot serve as one. Where the covariates tell who is
+observed, competing events therefore take the outcomes of the measures, in `AdjustedResiduals`.
 """
 
 from dataclasses import dataclass
@@ -27,6 +29,7 @@ from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.residuals import step_residuals
 from cpsval.kernels.types import Bools, Floats, Ints
 from cpsval.metrics.common.estimate import Design, Interval
+from cpsval.metrics.common.follow_up import FollowUp
 
 # Weights are constant between these quantiles of the times. They are closer in the tail, where weights change fastest.
 _LEVELS = np.append(np.arange(1, 20) / 24, 1 - 0.2 * 0.8 ** np.arange(1, 13))
@@ -66,7 +69,10 @@ class Steps:
         weights = np.ones(len(self.outcomes)) if self.outcomes.weights is None else self.outcomes.weights
         # A weight may depend on the outcome, as when all cases are sampled. The variance can be predicted only for
         # the part of it that an event would have too. For the rest, it is the one observed.
-        shared = np.minimum(weights, np.median(weights[self.outcomes.event]) if self.outcomes.event.any() else np.inf)
+        shared = weights
+        if self.outcomes.weights is not None:
+            of_events = weights[self.outcomes.event]
+            shared = np.minimum(weights, np.quantile(of_events, 0.9, weights=of_events, method="inverted_cdf"))
         importance = weights * shared
 
         def compute(rows: Ints, curves: Curves) -> Floats:
@@ -116,7 +122,7 @@ class Residuals:
     def along(self, columns: Floats) -> tuple[float, int]:
         """The χ² statistic of the residuals' slopes on these columns, and its degrees of freedom."""
         centred = columns - self.expected @ columns / max(self.expected.sum(), 1e-300)
-        return self._chi_square(centred * self.total[:, None], (centred.T * self.variance) @ centred, centred)
+        return self._chi_square(self._terms(centred), (centred.T * self.variance) @ centred, centred)
 
     def over_time(self) -> tuple[float, int]:
         return self._chi_square(self.by_step, np.diag(self.step_variance), np.ones((len(self.total), 1)))
@@ -125,10 +131,10 @@ class Residuals:
         """The events in `rows`. The interval is widened to hold for the worst of `searched` sets of rows."""
         inside = np.zeros(len(self.total))
         inside[rows] = 1.0
-        events = int(np.count_nonzero(self.observed[rows]))
-        observed = float(self.observed @ inside)
+        events = int(np.count_nonzero(self._had_event()[rows]))
+        observed = max(0.0, float(self.observed @ inside))
         expected = float(self.expected @ inside)
-        terms = (self.total * inside)[:, None]
+        terms = self._terms(inside[:, None])
         covariance = self._covariance(terms, (self.variance @ inside)[None, None])
         inflation, _, freedom = self._among_few_groups(terms, covariance, inside[:, None])
         variance = inflation * covariance.item()
@@ -142,10 +148,17 @@ class Residuals:
         return Counts(
             rows=int(inside.sum()),
             observed=events,
-            expected=max(0.0, expected * events / observed if events else expected),
+            expected=max(0.0, expected * events / observed if events and observed else expected),
             ratio=ratio,
             p_value=2 * stdtr(freedom, -abs(observed - expected) / max(variance, 1e-300) ** 0.5),
         )
+
+    def _terms(self, columns: Floats) -> Floats:
+        """What each row adds to the sum of each column times the residuals."""
+        return columns * self.total[:, None]
+
+    def _had_event(self) -> Bools:
+        return self.observed > 0
 
     @cached_property
     def _few_groups(self) -> bool:
@@ -185,3 +198,39 @@ class Residuals:
         sums = np.array([design.sums(column) for column in (terms - leverage * terms.sum(axis=0)).T])
         ratios = np.linalg.eigvals(np.linalg.pinv(covariance, 1e-9, hermitian=True) @ sums @ sums.T).real.clip(1.0)
         return float(ratios.mean()), float(ratios.sum() ** 2 / (ratios @ ratios)), design.freedom
+
+
+@dataclass(frozen=True)
+class AdjustedResiduals(Residuals):
+    """The doubly robust outcomes less the risks, by the last judged time. Each test allows for the working models."""
+
+    follow_ups: list[FollowUp]
+    risks: Floats  # (rows, times)
+
+    @classmethod
+    def of(cls, follow_ups: list[FollowUp], risks: Floats, groups: Ints | None) -> Self:
+        last = follow_ups[-1]
+        risk = risks[:, -1]
+        weight = len(last) * last.mass
+        total = weight * (last.outcome - risk)
+        variance = weight**2 * risk * (1 - risk) if last.outcomes.weights is None else total**2
+        units = np.arange(len(last)) if groups is None else groups
+        nothing = np.empty(0)
+        return cls(total, variance, weight * last.outcome, weight * risk, nothing, nothing, units, follow_ups, risks)
+
+    def over_time(self) -> tuple[float, int]:
+        ones = np.ones(len(self.total))
+        terms = np.column_stack([self._term(ones, place) for place in range(len(self.follow_ups))])
+        return self._chi_square(terms, terms.T @ terms, ones[:, None])
+
+    def _terms(self, columns: Floats) -> Floats:
+        return np.column_stack([self._term(column, -1) for column in columns.T])
+
+    def _term(self, column: Floats, place: int) -> Floats:
+        follow_up = self.follow_ups[place]
+        risk = self.risks[:, place]
+        mean = follow_up.mean(column * (1 - risk), -column * risk)
+        return len(follow_up) * (mean.influence + follow_up.mass * (mean.value - mean.influence.sum()))
+
+    def _had_event(self) -> Bools:
+        return self.follow_ups[-1].case
