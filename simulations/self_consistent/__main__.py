@@ -14,7 +14,7 @@ from simulations.self_consistent.measure import measure
 
 @click.command()
 @out_option("self_consistent")
-@click.option("--replicates", type=click.IntRange(2), default=4, show_default=True)
+@click.option("--replicates", type=click.IntRange(2), default=3, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(out: Path, replicates: int, seed: int) -> None:
     """Measure self-consistent iPOT beside KSP and CSD-iPOT, on scenarios whose truth is known."""
