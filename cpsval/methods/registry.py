@@ -30,7 +30,7 @@ PLUGINS = registry(
     Method("guarded_default", "Guarded default", "wrapping.guarded_plugin:GuardedDefault"),
     Method("mondrian_events_only", "Mondrian CPS, events only", "methods.mondrian_plugin:EventsOnlyMondrian"),
     Method("fixed_strata_ipot", "Fixed-strata iPOT", "methods.self_consistent.plugin:FixedStrataMethod"),
-    Method("uncalibrated", "Uncalibrated model", "methods.baselines.uncalibrated:Uncalibrated"),
+    Method("uncalibrated", "Uncalibrated model", "methods.baselines:Uncalibrated"),
     Method("kaplan_meier", "Kaplan–Meier", "methods.baselines:KaplanMeierMethod"),
     Method("random_survival_forest", "Random survival forest", "methods.baselines:RandomSurvivalForestMethod"),
     Method("quantile_forest", "Quantile forest", "methods.baselines:QuantileForestMethod"),

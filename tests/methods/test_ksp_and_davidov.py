@@ -4,7 +4,7 @@ from scipy.special import expit, logit
 
 from cpsval import KSP
 from cpsval.core.curves.parametric import LogNormalCurves
-from cpsval.kernels.ksp import distance_from_uniform
+from cpsval.kernels.rivals import distance_from_uniform
 from cpsval.methods.rivals import ksp
 from cpsval.methods.rivals.davidov import DavidovFocused, DavidovFused
 from cpsval.methods.rivals.level_search import LADDER

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from cpsval import InputError
 from cpsval.core.protocols import Sample, Setting
-from cpsval.kernels.weighted_quantile import weighted_quantiles
-from cpsval.methods.baselines.uncalibrated import Uncalibrated
+from cpsval.kernels.rivals import weighted_quantiles
+from cpsval.methods.baselines import Uncalibrated
 from cpsval.methods.rivals.candes import Candes
 from cpsval.methods.rivals.cqr import NaiveCQR
 from cpsval.methods.rivals.gui import Gui

@@ -28,6 +28,10 @@ _LEAST_CHANCE = 1e-9
 class Curves(ABC):
     """One survival curve S(t) = P(T > t) per subject.
 
+    Every calibrator returns these. Read them with `survival_at`, `quantile`, `lower_bound`, `upper_bound` and
+    `restricted_mean`, condition them with `given`, and take some subjects with `curves[rows]`. Times compare exactly.
+    Probabilities compare to within a few ulps, so rounding never moves a rank or a median.
+
     A subclass supplies `evaluate`, `invert`, `take` and the length. Those three check nothing: their matrices are
     C-ordered float64, with one row for all subjects or one row each.
 

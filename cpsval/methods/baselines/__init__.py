@@ -1,4 +1,4 @@
-"""The Mondrian paper's baselines behind the plug-in protocol. None of them is conformal."""
+"""The base model as it is, and the Mondrian paper's baselines, behind the plug-in protocol. None of them is conformal."""
 
 from typing import ClassVar
 
@@ -17,6 +17,26 @@ from cpsval.methods.baselines.quantile_forest import QuantileForest, check_fores
 from cpsval.methods.curve_predictor import CurvePredictor
 
 _ROWS_PER_CALL = 1000  # the library tabulates every training time for each
+
+
+class Uncalibrated:
+    """The base model's own curves, with no calibration."""
+
+    batched = True
+    claims: ClassVar[Claims] = {
+        "lower_bound_coverage": [("true_model",)],
+        "upper_bound_coverage": [("true_model",)],
+        "calibration": [("true_model", "continuous_times")],
+        "subgroup_calibration": [("true_model", "continuous_times")],
+        "monotone_curves": [()],
+        "monotone_bounds": [()],
+    }
+
+    def prepare(self, setting: Setting) -> None:
+        self.model = setting.model
+
+    def fit(self, train: Sample, calibration: Sample, *, rng: np.random.Generator) -> CurvePredictor:
+        return CurvePredictor(self.model.curves)
 
 
 class KaplanMeierPredictor(CurvePredictor):

@@ -42,6 +42,10 @@ class QuantileForest(Estimator):
     random_state : int or RandomState, default 0
         Seeds the trees.
 
+    References
+    ----------
+    Li and Bradic. Censored quantile regression forests.
+
     Examples
     --------
     >>> from lifelines.datasets import load_rossi

@@ -8,8 +8,8 @@ import numpy as np
 
 from cpsval.core.errors import InputError
 from cpsval.core.protocols import Sample, Setting
+from cpsval.kernels.rivals import weighted_quantiles
 from cpsval.kernels.types import Floats
-from cpsval.kernels.weighted_quantile import weighted_quantiles
 from cpsval.methods.rivals.shared import RIGHT_WEIGHTS, LowerBounds, WeightedRival, lowered, reaches
 
 _CUTOFF_LEVELS = np.arange(1, 20) / 20

@@ -9,7 +9,7 @@ from cpsval.core.curves.base import Curves, check_curves
 from cpsval.core.estimator import check_fitted
 from cpsval.core.outcomes import Outcomes
 from cpsval.core.protocols import Claims
-from cpsval.kernels.ksp import distance_from_uniform
+from cpsval.kernels.rivals import distance_from_uniform
 from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.calibrator import CurveCalibrator, Predictions, guarded
 from cpsval.methods.mapped_curves import RecalibratedCurves
