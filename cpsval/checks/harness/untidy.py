@@ -17,7 +17,13 @@ from cpsval.scenarios import Draw
 from cpsval.scenarios.forms import Presentation
 
 # What stands for a refused row: an answer that cannot be wrong. Curves and smoothed p-values have none.
-_TRIVIAL = {"lower_bound": 0, "pac_lower_bound": 0, "upper_bound": np.inf, "interval": (0, np.inf), "p_value": 1}
+_TRIVIAL: dict[str, Any] = {
+    "lower_bound": 0,
+    "pac_lower_bound": 0,
+    "upper_bound": np.inf,
+    "interval": (0, np.inf),
+    "p_value": 1,
+}
 # Arithmetic in 32 bits may miss a tied time by this share of it, which must not cost a bound all the events there.
 _SINGLE_SLACK = 1e-5
 _OUTWARDS = {"lower_bound": -1, "pac_lower_bound": -1, "upper_bound": 1, "interval": (-1, 1)}
@@ -92,9 +98,12 @@ class _UntidyQuestion(Question):
 
     @cached_property
     def _earlier(self) -> Question:
-        """As many rows, all from the untidy quarter."""
+        """As many rows, all from the untidy quarter; and confidences in the opposite order."""
         rows = self.X.shape[1]
-        return self._about(self._order[:, np.arange(rows) % -(-rows // 4)])
+        earlier = self._about(self._order[:, np.arange(rows) % -(-rows // 4)])
+        if isinstance(earlier, OnGrid) and not self.is_probability:
+            return replace(earlier, points=earlier.points[::-1])
+        return earlier
 
     def _about(self, rows: Any) -> Question:
         clean = self.clean

@@ -116,7 +116,11 @@ class Prober:
                 false_alarm_budget=budget or parent.false_alarm_budget,
                 levels=tuple(levels),
                 min_replicates=FIRST_LOOK,
-                methods=(MethodEntry(name=entry.name, use=entry.use, options=entry.options, claims=tuple(claims)),),
+                methods=(
+                    MethodEntry(
+                        name=entry.name, title=entry.title, use=entry.use, options=entry.options, claims=tuple(claims)
+                    ),
+                ),
                 scenarios=(ScenarioEntry(name=name, **scenario_keys(point)),),
             )
             plan = Plan(study, {entry.name: self.method})
