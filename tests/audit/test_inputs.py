@@ -246,6 +246,8 @@ def test_times_of_many_digits_tie_with_the_horizon_and_entries_but_others_stay()
     assert (cohort.outcomes.time == 4 / 12).sum() == (TIME == 4).sum()
     outcomes = read_inputs(FRAME.assign(time=months, t0=months - 1 / 12), entry="t0").outcomes
     assert set(outcomes.entry) <= {0, *outcomes.time}
+    brief = read_inputs(FRAME.assign(time=[1e-12, *TIME[1:]], t0=0), entry="t0").outcomes
+    assert (brief.entry < brief.time).all()
     assert read_inputs(FRAME.assign(time=ENDS[1])).outcomes.time.tolist() == sorted(ENDS[1])
 
 

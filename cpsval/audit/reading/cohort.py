@@ -224,14 +224,16 @@ def _read_outcomes(table: Table, roles: dict[str, int], horizon: float | None, *
     if not len(table):
         raise InputError(f"{table.source} has no rows.")
     columns = [roles[role] for role in ("time", "entry") if role in roles]
-    clock = without_round_off(np.array([table.complete(column, _AS_A_TIME) for column in columns]), horizon)
+    typed = np.array([table.complete(column, _AS_A_TIME) for column in columns])
+    clock = without_round_off(typed, horizon)
     for column, times in zip(columns, clock, strict=True):
         table.refuse(column, times < 0, "Times are durations from the start of follow-up, so at least 0.")
     entry = weights = None
     if "entry" in roles:
         entry = clock[1]
         mend = f"A row must enter before its {table.names[roles['time']]!r}, on the same clock. Correct or remove it."
-        table.refuse(roles["entry"], entry >= clock[0], mend)
+        table.refuse(roles["entry"], typed[1] >= typed[0], mend)
+        clock[0] = np.where(clock[0] > entry, clock[0], entry + (typed[0] - typed[1]))  # the briefest stay is no tie
     if "weight" in roles:
         mend = "A sampling weight is one over the row's chance of being sampled, so it is a positive number."
         weights = table.complete(roles["weight"], mend)

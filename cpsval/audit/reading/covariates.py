@@ -19,7 +19,7 @@ from cpsval.audit.results import Column
 from cpsval.core.errors import InputError
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
-from cpsval.wrapping.encoding import RAREST_LEVEL, Coding, encode
+from cpsval.wrapping.encoding import RAREST_LEVEL, Coding, features_of
 
 MAX_FEATURES = 1_000
 _MOST_LEVELS = 20
@@ -134,27 +134,27 @@ class Covariates:
 
     def coded(self, table: Table, names: Collection[str]) -> Floats:
         """Other subjects' `X`. The features of a covariate that is not among `names` are 0."""
-        X = np.zeros((len(table), sum(coding.width for coding in self._codings)))
-        for one, coding, span in zip(self.used, self._codings, self.spans, strict=True):
-            if one.name in names:
-                X[:, span] = encode([coding], [one.sign * one.read(table)], len(table))
-        return X
+        values = np.zeros((len(self.used), len(table)))
+        asked = [one.name in names for one in self.used]
+        for column in np.flatnonzero(asked):
+            values[column] = self.used[column].sign * self.used[column].read(table)
+        return self._coding(values.T) * np.repeat(asked, self._coding.widths)
 
     @cached_property
     def X(self) -> Floats:
         """The standardised features."""
-        return encode(self._codings, [one.sign * one.values for one in self.used], self.rows)
+        return self._coding(np.array([one.sign * one.values for one in self.used]).reshape(len(self.used), self.rows).T)
 
     @cached_property
     def spans(self) -> list[slice]:
         """The columns of X that each used covariate has."""
-        return [slice(*span) for span in pairwise(accumulate((one.width for one in self._codings), initial=0))]
+        return [slice(*span) for span in pairwise(accumulate(self._coding.widths, initial=0))]
 
     @cached_property
-    def _codings(self) -> list[Coding]:
-        codings = [Coding.fit(one.sign * one.values, one.categories) for one in self.used]
-        _check_width(sum(coding.width for coding in codings))
-        return codings
+    def _coding(self) -> Coding:
+        coding = Coding([features_of(one.sign * one.values, one.categories) for one in self.used])
+        _check_width(sum(coding.widths))
+        return coding
 
 
 def by_kind(covariates: Collection[Covariate]) -> tuple[list[Floats], list[Floats]]:

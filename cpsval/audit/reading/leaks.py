@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from cpsval.audit.reading.order import centred_ranks
 from cpsval.core.outcomes import Outcomes
@@ -56,11 +57,7 @@ def _common_values(values: Floats) -> Ints:
     distinct, counts = np.unique(values, return_counts=True)
     common = np.argsort(-counts, kind="stable")[:_COMMON_VALUES]
     common = common[counts[common] >= _LEAST_ROWS]
-    if not len(common):
-        return np.zeros(len(values), np.int64)
-    codes = np.zeros(len(counts), np.int64)
-    codes[common] = np.arange(1, len(common) + 1)
-    return codes[np.searchsorted(distinct, values)]
+    return pd.Index(distinct[common]).get_indexer(values) + 1
 
 
 def _tells_events(codes: Ints, time: Floats, event: Bools) -> bool:
