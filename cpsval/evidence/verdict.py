@@ -89,8 +89,8 @@ class Judgement:
 
     @property
     def standard_error(self) -> Floats:
-        """Of `error`, or NaN from a single replicate. It rests on the normal approximation, so it decides nothing."""
-        return np.sqrt(self._variance / np.where(self._count > 1, self._count - 1, np.nan))
+        """Of `error`, or NaN from under 4 replicates. It rests on the normal approximation, so it decides nothing."""
+        return np.sqrt(self._variance / np.where(self._count >= 4, self._count - 1, np.nan))
 
     @property
     def interval(self) -> tuple[float, float]:

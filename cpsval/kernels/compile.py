@@ -16,6 +16,8 @@ from numba.extending import is_jitted
 from cpsval.kernels.types import ROUNDING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# The C wrapper serves only a kernel that is passed as a value, and takes a tenth of the time to compile.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -23,9 +25,9 @@ def kernel(function: Function) -> Function:
     # Numba names cache files after __qualname__ and watches only the function's own file.
     function.__qualname__ += f"_{_fingerprint(function)}"
     try:
-        return cast(Function, njit(function, nogil=True, error_model="numpy", cache=True))
+        return cast(Function, njit(function, cache=True, **_OPTIONS))
     except RuntimeError:  # no writable cache folder
-        return cast(Function, njit(function, nogil=True, error_model="numpy"))
+        return cast(Function, njit(function, **_OPTIONS))
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

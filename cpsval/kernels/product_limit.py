@@ -40,20 +40,24 @@ def _fill_keys(time: Floats, event: Bools, keys: Keys) -> None:
         keys[row] = key_of(time[row], not event[row])
 
 
-@kernel
 def pack_by_stratum(time: Floats, event: Bools, stratum: Ints, n_strata: int) -> tuple[Keys, Ints]:
     """Keys grouped by stratum, not yet sorted within it, and where each stratum starts."""
     cursor = np.zeros(n_strata + 2, np.int64)
+    keys = np.empty(len(time), np.uint64)
+    _fill_by_stratum(time, event, stratum, cursor, keys)
+    return keys, cursor[:-1]
+
+
+@kernel
+def _fill_by_stratum(time: Floats, event: Bools, stratum: Ints, cursor: Ints, keys: Keys) -> None:
     for row in range(len(time)):
         cursor[np.uint64(stratum[row] + 2)] += 1
-    for index in range(n_strata):
-        cursor[index + 2] += cursor[index + 1]
-    keys = np.empty(len(time), np.uint64)
+    for index in range(2, len(cursor)):
+        cursor[index] += cursor[index - 1]
     for row in range(len(time)):
         slot = np.uint64(stratum[row] + 1)
         keys[np.uint64(cursor[slot])] = key_of(time[row], not event[row])
         cursor[slot] += 1
-    return keys, cursor[:-1]
 
 
 @kernel
@@ -90,7 +94,7 @@ def _fill_steps(keys: Keys, starts: Ints, extra: int, survival: Floats) -> None:
         total = float(len(rows) + extra)
         at_risk, mass, level = total, 1.0, 1.0
         curve[0] = 1.0
-        passed = 0
+        passed = np.int64(0)  # a plain 0 would have `long_tie` compiled twice
         while passed < len(rows):
             tied = long_tie(rows, passed)
             if tied == 0:

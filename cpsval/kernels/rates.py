@@ -6,80 +6,51 @@ from cpsval.kernels.compile import kernel
 from cpsval.kernels.types import ROUNDING, Bools, Floats, Ints
 
 
-@kernel
 def shares_up_to(values: Floats, levels: Floats, groups: Ints, n_groups: int, fewest_rows: int) -> Floats:
     """The share of values at or below each level, as (replicates, groups, levels); NaN for too small a group.
 
     `groups` is (partitions, replicates, rows): a row belongs to one group in each partition, or to none if negative.
     """
-    n_levels = len(levels)
-    edges = levels + ROUNDING
-    out = np.empty((len(values), n_groups, n_levels))
-    counts, cells = np.empty((n_groups, n_levels + 1), np.int64), np.empty(values.shape[1], np.int64)
-    for replicate in range(len(values)):
-        own = values[replicate]
-        counts[:], cells[:] = 0, 0
-        for edge in edges:  # vectorises, and so beats a binary search
-            for row in range(len(own)):
-                cells[row] += own[row] > edge
-        for partition in range(len(groups)):
-            for row, group in enumerate(groups[partition, replicate]):
-                if group >= 0:
-                    counts[group, cells[row]] += 1
-        for group in range(n_groups):
-            rows, below = counts[group].sum(), 0
-            for level in range(n_levels):
-                below += counts[group, level]
-                out[replicate, group, level] = below / rows if rows >= fewest_rows else np.nan
-    return out
+    counts = np.zeros((len(values), n_groups, len(levels) + 1))
+    _count_between(values, levels + ROUNDING, groups, np.zeros(values.shape, np.int32), counts)
+    below = counts.cumsum(axis=-1)
+    rows = below[..., -1:]
+    return below[..., :-1] / np.where(rows >= fewest_rows, rows, np.nan)
 
 
 @kernel
+def _count_between(values: Floats, edges: Floats, groups: Ints, cells: Ints, counts: Floats) -> None:
+    for replicate in range(values.shape[0]):
+        for level in range(edges.shape[0]):  # vectorises, and so beats a binary search
+            edge = edges[level]
+            for row in range(values.shape[1]):
+                cells[replicate, row] += values[replicate, row] > edge
+        for partition in range(groups.shape[0]):
+            for row in range(values.shape[1]):
+                group = groups[partition, replicate, row]
+                if group >= 0:
+                    counts[replicate, group, cells[replicate, row]] += 1.0
+
+
 def shares_missed(bounds: Floats, time: Floats, side: float) -> Floats:
     """The share of times before their lower bound (`side` 1) or after their upper one (−1): (replicates, 1, levels)."""
-    out = np.zeros((len(bounds), 1, bounds.shape[2]))
-    for replicate in range(len(bounds)):
-        misses = out[replicate, 0]
-        for row in range(bounds.shape[1]):
-            signed_time = side * time[replicate, row]
-            for level in range(len(misses)):
-                misses[level] += signed_time < side * bounds[replicate, row, level]
-        for level in range(len(misses)):
-            misses[level] /= bounds.shape[1]
-    return out
+    return _row_means(time[..., None] < bounds if side > 0 else time[..., None] > bounds)
 
 
-@kernel
 def mean_chance_missed(bounds: Floats, after: Floats, side: float) -> Floats:
     """As `shares_missed`, from each subject's chance of an event `after` its bound."""
-    out = np.zeros((len(bounds), 1, bounds.shape[2]))
-    for replicate in range(len(bounds)):
-        misses = out[replicate, 0]
-        for row in range(bounds.shape[1]):
-            for level in range(len(misses)):
-                bound, chance = bounds[replicate, row, level], after[replicate, row, level]
-                if side > 0:
-                    misses[level] += 1.0 - chance if bound > 0 else 0.0
-                else:
-                    misses[level] += chance if bound < np.inf else 0.0
-        for level in range(len(misses)):
-            misses[level] /= bounds.shape[1]
-    return out
+    return _row_means(np.where(bounds > 0, 1.0 - after, 0.0) if side > 0 else np.where(bounds < np.inf, after, 0.0))
 
 
-@kernel
+def _row_means(values: Floats | Bools) -> Floats:
+    rows = values.shape[1]
+    return np.ones((1, rows)) @ values / rows  # several times faster than a mean over the middle axis
+
+
 def power_sums(rates: Floats, counted: Bools) -> Floats:
     """The count, sum, sum of squares, minimum and maximum over counted replicates, but NaN: (5, groups, levels)."""
-    sums = np.zeros((5, rates.shape[1], rates.shape[2]))
-    sums[3] = 1.0
-    for replicate in range(len(rates)):
-        for group in range(rates.shape[1]):
-            if counted[replicate] and not np.isnan(rates[replicate, group, 0]):
-                for level in range(rates.shape[2]):
-                    rate = rates[replicate, group, level]
-                    sums[0, group, level] += 1.0
-                    sums[1, group, level] += rate
-                    sums[2, group, level] += rate * rate
-                    sums[3, group, level] = min(sums[3, group, level], rate)
-                    sums[4, group, level] = max(sums[4, group, level], rate)
-    return sums
+    kept = rates[counted]
+    present = kept == kept
+    known = np.where(present, kept, 0.0)
+    sums = present.sum(axis=0), known.sum(axis=0), (known * known).sum(axis=0)
+    return np.array([*sums, np.fmin.reduce(kept, initial=1.0), known.max(axis=0, initial=0.0)])

@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from cpsval.kernels import search
+from cpsval.kernels import draws, search
 from cpsval.kernels.rates import power_sums, shares_missed, shares_up_to
 
 seeds = st.integers(0, 10**6).map(np.random.default_rng)
@@ -38,3 +39,10 @@ def test_searches_agree_with_plain_counting(entries, value):
     assert search.count_below(rising, 1, len(entries), float(value)) == sum(x < value for x in entries)
     assert search.count_up_to(rising, 1, len(entries), float(value)) == sum(x <= value for x in entries)
     assert search.count_above(rising[::-1].copy(), 1, len(entries), float(value)) == sum(x > value for x in entries)
+
+
+@pytest.mark.parametrize("law", ["standard_normal", "standard_exponential"])
+def test_compiled_draws_are_numpys_own(law):
+    ours, numpys = np.random.default_rng(0), np.random.default_rng(0)
+    assert_allclose(getattr(draws, law)((500, 500), ours), getattr(numpys, law)((500, 500)), rtol=1e-14)
+    assert ours.random() == numpys.random()

@@ -9,6 +9,7 @@ from scipy.special import ndtr, ndtri
 
 from cpsval.core.curves.base import Curves
 from cpsval.kernels.baseline_hazard import hazard_at, time_to_reach
+from cpsval.kernels.draws import standard_exponential, standard_normal
 from cpsval.kernels.types import ROUNDING, Floats, Ints
 
 # exp(−700) is still a positive float.
@@ -68,7 +69,7 @@ class LogNormalCurves(LogLocationScaleCurves):
 
     @staticmethod
     def draw_noise(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        return rng.standard_normal(shape)
+        return standard_normal(shape, rng)
 
     @staticmethod
     def noise_survival(noise: Floats) -> Floats:
@@ -84,7 +85,7 @@ class WeibullCurves(LogLocationScaleCurves):
 
     @staticmethod
     def draw_noise(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        noise = rng.standard_exponential(shape)
+        noise = standard_exponential(shape, rng)
         return np.log(noise, out=noise)
 
     @staticmethod

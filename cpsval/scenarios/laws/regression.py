@@ -7,6 +7,7 @@ from pydantic import Field
 
 from cpsval.core.curves.base import Curves
 from cpsval.core.curves.parametric import CureCurves, RoundedCurves, WeibullCurves, round_up
+from cpsval.kernels.draws import standard_normal
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.component import MAX_COVARIATES
 from cpsval.scenarios.curves import LogLogisticCurves
@@ -34,7 +35,7 @@ class LogNormal(LogTimeLaw):
         return self.model_copy(update={"coefficients": tuple(weights.tolist())})
 
     def draw_covariates(self, shape: Shape, rng: np.random.Generator) -> Floats:
-        return rng.standard_normal((*shape, len(self.coefficients)))
+        return standard_normal((*shape, len(self.coefficients)), rng)
 
     def location(self, X: Floats) -> Floats:
         return linear(X, self.coefficients)

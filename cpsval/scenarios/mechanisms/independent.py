@@ -6,6 +6,7 @@ from pydantic import Field
 from cpsval.core.curves.grid import SurvivalCurves
 from cpsval.core.curves.parametric import LogNormalCurves, WeibullCurves
 from cpsval.core.kaplan_meier import kaplan_meier
+from cpsval.kernels.draws import standard_exponential
 from cpsval.kernels.types import Floats
 from cpsval.scenarios.mechanisms.base import (
     INDEPENDENT,
@@ -45,7 +46,7 @@ class Exponential(Mechanism):
     name = "exponential"
 
     def unit(self, pilot: Pilot) -> Censoring:
-        return Censoring(lambda X, time, rng: rng.standard_exponential(time.shape), UNIT_EXPONENTIAL, INDEPENDENT)
+        return Censoring(lambda X, time, rng: standard_exponential(time.shape, rng), UNIT_EXPONENTIAL, INDEPENDENT)
 
 
 class LogNormal(Mechanism):
