@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import ndtr, ndtri
-from scipy.stats import rankdata
 
 from cpsval.core.aalen_johansen import competing_as_event, spared_of_event
 from cpsval.core.cox import CoxFit
@@ -17,6 +16,8 @@ from cpsval.kernels.types import Floats, Ints
 from cpsval.methods.mapped_curves import RecalibratedCurves
 
 _MOST_KNOTS = 200
+_SAMPLE = 500
+_NEARLY_TIED = 0.02  # of the usual distance between two values
 _LEAST_CHANCE = 1e-12
 
 
@@ -79,10 +80,12 @@ class NormalScores:
 
     @classmethod
     def fit(cls, values: Floats) -> Self:
-        distinct, first = np.unique(values, return_index=True)
-        quantiles = ndtri(rankdata(values)[first] / (len(values) + 1))
-        knots = np.unique(np.searchsorted(quantiles, np.linspace(quantiles[0], quantiles[-1], _MOST_KNOTS)))
-        return cls(distinct[knots], quantiles[knots])
+        sample = np.quantile(values, (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
+        knots = np.unique(np.quantile(sample, ndtr(np.linspace(-3.5, 3.5, _MOST_KNOTS))))
+        # A value of a discrete score differs a little between folds. Exact ranks would set those copies far apart.
+        width = _NEARLY_TIED * np.median(np.abs(sample - np.roll(sample, _SAMPLE // 2))) or np.ptp(sample) / _SAMPLE
+        shares = ndtr((knots[:, None] - sample) / (width or 1.0)).mean(axis=1)
+        return cls(knots, ndtri(shares))
 
     def __call__(self, values: Floats) -> Floats:
         """As one column."""
