@@ -70,7 +70,8 @@ class Support:
             return outcomes
         start = 0.0 if outcomes.entry is None else outcomes.entry
         places = np.lexsort((follow_up.indices[:, -1], outcomes.time, outcomes.competing)).argsort()
-        stay = self.models[-1].draw(follow_up.quantiles[:, -1], outcomes.time - start, (places + 1) * _GOLDEN % 1)
+        chances = np.mod((places + 1) * _GOLDEN, 1)
+        stay = self.models[-1].draw(follow_up.quantiles[:, -1], outcomes.time - start, chances)
         return Outcomes(np.where(outcomes.competing, start + stay, outcomes.time), outcomes.event, outcomes.entry)
 
     def until(self, follow_up: FollowUp, survived: Floats) -> Floats:

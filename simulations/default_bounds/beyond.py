@@ -69,7 +69,7 @@ def inspected(method: str, schedule: str, gap: float, replicate: int) -> list[fl
     )
     new, truth = X[ROWS:], time[ROWS:]
     covered = truth >= told.lower_bound(new), truth <= told.upper_bound(new), truth >= untold.lower_bound(new)
-    return [np.mean(each) for each in covered]
+    return [float(np.mean(each)) for each in covered]
 
 
 def _subjects(rng: Generator) -> tuple[Floats, Floats]:

@@ -44,7 +44,7 @@ def measure(population: Population, model: str, cohort: int) -> list[float]:
 
 
 def _cell(values: Floats) -> str:
-    return plus_minus(np.nanmean(values), sem(values, nan_policy="omit"), 3)
+    return plus_minus(float(np.nanmean(values)), sem(values, nan_policy="omit"), 3)
 
 
 def _worst(populations: list[Population], model: str, side: int, first: Floats, effort: float) -> list[list[str]]:

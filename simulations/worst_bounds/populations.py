@@ -129,4 +129,5 @@ class Population:
         other = self._other_scale * other * rng.weibull(1.3, count) if self.competing else np.full(count, np.inf)
         entry = entry * rng.uniform(-0.2, 0.8, count).clip(0) * self.late
         kept = np.flatnonzero(np.minimum(time, other) > entry)[:rows]
-        return Subjects(*(each[kept] for each in (X, location, time, other, entry, end * _ENDS[self.end](count, rng))))
+        followed = end * _ENDS[self.end](count, rng)
+        return Subjects._make(each[kept] for each in (X, location, time, other, entry, followed))

@@ -29,3 +29,17 @@ def test_default_fit(time_alone, rows):
     model, data = ConformalSurvival(Unlearning()), cohort(rows)
     model.fit(*cohort(1000))
     time_alone("ConformalSurvival.fit, without the model's fits", f"{rows:,} × 20", lambda: model.fit(*data), slow=True)
+
+
+@pytest.mark.parametrize("rows", [3000, 200_000])
+def test_one_rows_bound(time_alone, rows):
+    data = cohort(rows)
+    model = ConformalSurvival(Unlearning()).fit(*data)
+    time_alone("ConformalSurvival.lower_bound, one row", f"fitted on {rows:,}", lambda: model.lower_bound(data[0][:1]))
+
+
+@pytest.mark.parametrize("call", ["predict", "score"])
+def test_many_rows(time_alone, call):
+    model = ConformalSurvival(Unlearning()).fit(*cohort(3000))
+    data = cohort(50_000)[: 3 if call == "score" else 1]
+    time_alone(f"ConformalSurvival.{call}", "50,000 × 20", lambda: getattr(model, call)(*data))

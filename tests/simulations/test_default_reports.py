@@ -8,8 +8,9 @@ from lifelines import WeibullAFTFitter
 
 from simulations import default_calibration
 from simulations.default_bounds import __main__ as default_bounds
-from simulations.default_bounds import measure
+from simulations.default_bounds import beyond, measure
 from simulations.default_bounds.models import WeibullRegression
+from simulations.worst_bounds import __main__ as worst_bounds
 
 
 def test_the_quick_weibull_model_is_that_of_lifelines():
@@ -25,11 +26,21 @@ def test_the_report_on_bounds_has_every_section(tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "ROWS", 200)
     monkeypatch.setattr(measure, "NEW_ROWS", 200)
     monkeypatch.setattr(measure, "patients", measure.drives)
+    monkeypatch.setattr(beyond, "ROWS", 100)
+    monkeypatch.setattr(beyond, "NEW_ROWS", 100)
     monkeypatch.setattr(default_bounds, "MODELS", ["Weibull"])
     assert CliRunner().invoke(default_bounds.main, f"--out {tmp_path} --first 1 --replicates 2").exit_code == 0
     text = (tmp_path / "default_bounds.md").read_text(encoding="utf-8")
-    assert text.count("\n## ") == 4
+    assert text.count("\n## ") == 7
     assert [float(least) > 0.85 for least in re.findall(r"lowest coverage is ([\d.]+)", text)] == [True, True]
+
+
+@pytest.mark.compiled
+def test_the_hunt_confirms_a_suspect_for_every_model_and_bound(tmp_path):
+    assert CliRunner().invoke(worst_bounds.main, f"--out {tmp_path} --populations 2 --seed 3").exit_code == 0
+    text = (tmp_path / "worst_bounds.md").read_text(encoding="utf-8")
+    confirmed = re.findall(r"the risk[^|]*\| ([\d.]+) ±", text)
+    assert [float(coverage) > 0.85 for coverage in confirmed] == [True] * 6
 
 
 @pytest.mark.compiled

@@ -1,5 +1,7 @@
 """The default's bounds where plain ranks fail: censoring that follows a missed risk, dependence, and inspections."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -109,6 +111,22 @@ def test_a_median_past_the_data_is_not_reached_unless_asked_for():
     model.fit(X, np.minimum(25 * (TIME - 0.1), 1), 25 * (TIME - 0.1) < 1)
     assert np.isinf(model.predict(X)).all()
     assert ((model.predict(X, extrapolate=True) > 1) & (model.predict(X, extrapolate=True) < 200)).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(24))
+def test_tiny_tied_and_constant_cohorts_get_ordered_bounds(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.choice([1, 2, 5, 40])
+    table = rng.normal(size=(rows, 2)).round() * rng.choice([0, 1, 1e-100, 1e100])
+    time = rng.exponential(size=rows).round(rng.choice([0, 9])) * rng.choice([0, 1, 1, 1e-9, 1e9])
+    event = rng.random(rows) < rng.choice([0, 0.5, 1])
+    late = {"entry": time / 2} if time.all() else {}
+    extras = [{}, {"last_ok": time / 2}, {"competing": ~event & (rng.random(rows) < 0.5), **late}][seed % 3]
+    score = SimpleNamespace(predict=lambda X: X[:, 0])
+    model = ConformalSurvival(score, prefit=True).fit(table, time, event, **extras)
+    lower = model.lower_bound(table)
+    assert ((lower >= 0) & (lower <= time.max()) & (lower <= model.upper_bound(table))).all()
 
 
 def test_mondrian_leaves_no_subject_of_a_discrete_score_in_a_bin_of_its_own():
