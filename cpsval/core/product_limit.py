@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -171,7 +172,15 @@ def _sorted_by_stratum(
 ) -> tuple[Keys, Ints]:
     kept = slice(None) if only is None else np.flatnonzero(only)
     flat = time.reshape(-1)[kept], event.reshape(-1)[kept], stratum.reshape(-1)[kept]
-    return _sort_within(*kernels.pack_by_stratum(*flat, n_strata))
+    keys, starts = kernels.pack_by_stratum(*flat, n_strata)
+    sets = len(time) if time.ndim == 2 else 1
+    if sets > 1 and n_strata % sets == 0:
+        sizes = np.diff(starts).reshape(sets, -1)
+        if (sizes == sizes[0]).all():  # as with equal-depth bins of an untied score: one call sorts a bin of every set
+            for start, stop in pairwise(starts[: sizes.shape[1] + 1].tolist()):
+                keys.reshape(sets, -1)[:, start:stop].sort()
+            return keys, starts
+    return _sort_within(keys, starts)
 
 
 def _sort_within(keys: Keys, starts: Ints) -> tuple[Keys, Ints]:
