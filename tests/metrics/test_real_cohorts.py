@@ -195,8 +195,8 @@ def test_bad_weights_and_covariates_are_refused(options, message):
 
 @pytest.mark.compiled
 def test_true_risks_are_not_condemned_for_breaking_fine_and_grays_model():
-    rng, x, true_time, _ = population(60_000, rate=0.1)
-    own, other = 0.1 * np.exp(0.7 * x), 0.15 * np.exp(0.8 * x)
+    rng, x, true_time, _ = population(100_000, rate=0.2)
+    own, other = 0.2 * np.exp(0.7 * x), np.full(len(x), 0.2)
     other_time = rng.exponential(1 / other)
     risk = own / (own + other) * -np.expm1(-5 * (own + other))
     found = validate(true_time, other_time, risk, competing=other_time < true_time)
@@ -214,6 +214,18 @@ def test_subjects_who_seldom_live_to_their_entry_still_count():
     entry = rng.uniform(-0.5, 4.9, len(x)).clip(0)
     seen = true_time > entry
     assert_true(validate(true_time[seen], 6, risk[seen], entry=entry[seen], covariates=x[seen], confidence=0.999), risk)
+
+
+def test_heavy_rows_without_an_event_by_chance_widen_the_intervals():
+    def error(heavy_rows):
+        risk = np.r_[np.linspace(0.1, 0.3, 100), np.full(heavy_rows, 0.02)]
+        event = (np.arange(len(risk)) % 5 == 0) & (risk > 0.02)
+        return validate(6.0 - 5 * event, 5.5, risk, weights=np.where(risk > 0.02, 1, 10)).observed
+
+    # Two events were due among 100 such rows. Among 10,000, none is seen only if the cases were sampled apart.
+    by_chance, by_design = (np.log(found.high / found.estimate) / 2 for found in map(error, (100, 10_000)))
+    assert by_design == pytest.approx(20**-0.5, rel=0.05)
+    assert by_chance > 1.8 * by_design
 
 
 def test_a_working_model_settles_where_a_covariate_decides_the_period():

@@ -37,7 +37,7 @@ from cpsval.metrics.common.ranks import sum_by
 
 MAX_COVARIATES = 200
 _CELLS = 16
-_MOST_WEIGHT = 10.0  # of a surprise, relative to that of a typical subject. The outcome's model takes up the rest
+_MOST_WEIGHT = 5.0  # of a surprise, relative to that of a typical subject. The outcome's model takes up the rest
 _MOST_UNSEEN = 3.0  # cumulative hazard before entry, so that one row stands for at most 20
 _MOST_STAND_INS = 30.0  # by how much a row may grow to stand for those who were never seen
 _FEW_VALUES = 5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
+from scipy.special import expit, fdtri, logit
 
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import ROUNDING, Floats, Ints
@@ -98,7 +98,9 @@ class Design:
     Statistics 98, 701–712.
     """
 
-    def __init__(self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95) -> None:
+    def __init__(self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95, widening: float = 1.0) -> None:
+        """`widening` stretches every interval, and leaves its standard error."""
+        self._widening = widening
         self.groups = groups
         self.confidence = confidence
         self.freedom = np.inf
@@ -127,9 +129,17 @@ class Design:
         freedom = min(self.freedom, 2 * variance**2 / noise) if noise > 0 else self.freedom
         return variance**0.5 if self.groups is None else float(np.linalg.norm(self.sums(influence))), freedom
 
+    def radius(self, freedom: float, dimensions: int = 1) -> float:
+        """Of a confidence region for so many parameters, in standard errors."""
+        return self._widening * float(dimensions * fdtri(dimensions, min(freedom, 1e8), self.confidence)) ** 0.5
+
+    def around(self, value: Any, error: Any, freedom: float = np.inf, most: float = np.inf) -> Interval:
+        reach = self.radius(freedom) * error
+        parts = value, value - reach, np.minimum(value + reach, most), error
+        return Interval(*(part if np.ndim(part) else float(part) for part in parts))
+
     def interval(self, estimate: Estimate, most: float = np.inf) -> Interval:
-        error, freedom = self.error(estimate.influence)
-        return normal_interval(estimate.value, error, self.confidence, freedom, most)
+        return self.around(estimate.value, *self.error(estimate.influence), most)
 
     def share(self, estimate: Estimate) -> Interval:
         """On the logit scale, where it covers better near 0 and 1. An estimate at either end bounds nothing."""
@@ -137,14 +147,8 @@ class Design:
         value = estimate.value
         if not ROUNDING < value < 1 - ROUNDING:
             return Interval(min(max(value, 0.0), 1.0), 0.0, 1.0, error)
-        logits = normal_interval(logit(value), error / (value * (1 - value)), self.confidence, freedom)
+        logits = self.around(logit(value), error / (value * (1 - value)), freedom)
         return Interval(value, float(expit(logits.low)), float(expit(logits.high)), error)
-
-
-def normal_interval(value: Any, error: Any, confidence: float, freedom: Any = np.inf, most: float = np.inf) -> Interval:
-    reach = stdtrit(freedom, (1 + confidence) / 2) * error
-    parts = value, value - reach, np.minimum(value + reach, most), error
-    return Interval(*(part if np.ndim(part) else float(part) for part in parts))
 
 
 def stacked(intervals: Sequence[Interval]) -> Interval:

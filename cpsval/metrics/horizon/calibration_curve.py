@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import fdtri
 
 from cpsval.core.arrays import as_vector
 from cpsval.core.cox import CoxModel, Regression
@@ -15,7 +14,7 @@ from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import Bools, Floats
 from cpsval.metrics.common.adjusted import AdjustedFollowUp
-from cpsval.metrics.common.estimate import Design, Estimate, Interval, normal_interval
+from cpsval.metrics.common.estimate import Design, Estimate, Interval
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import log_hazard_of, risk_limits
 
@@ -201,12 +200,12 @@ class CalibrationFit:
         if not plain or self._design.groups is not None:
             return self._design.interval(self.slope_estimate())
         error = line.derivatives()[1][0, 0] ** -0.5 / self._spline.scale
-        return normal_interval(self.slope, error, self._design.confidence)
+        return self._design.around(self.slope, error)
 
     def curve(self) -> CalibrationCurve:
         predicted, parameters = _quantiles(self._ordered, _CURVE_LEVELS), self._bent.parameters
         design = np.vstack([np.ones(len(predicted)), self._spline.terms(predicted)])
-        reach = self._radius(1) * np.linalg.norm(self._spread.T @ design, axis=0)
+        reach = self._design.radius(self._freedom) * np.linalg.norm(self._spread.T @ design, axis=0)
         observed, low, high = (_unlink(parameters @ design + side * reach) for side in (0, -1, 1))
         return CalibrationCurve(predicted, observed, low, high, self._spline, parameters)
 
@@ -235,7 +234,7 @@ class CalibrationFit:
             gaps = np.abs(_risk(best + radius * steps, terms) - risks)
             return _summaries(gaps[:, 1:-1], gaps)
 
-        radius, usual = self._radius(len(best)), self._radius(1)
+        radius, usual = self._design.radius(self._freedom, len(best)), self._design.radius(self._freedom, 1)
         least, most = summaries(radius).min(axis=1).tolist(), summaries(usual).max(axis=1).tolist()
         perfect = np.array([self._spline.centre, self._spline.scale, 0.0])[: len(best)]
         could_be_perfect = np.linalg.norm(np.linalg.pinv(self._spread) @ (perfect - best)) <= radius
@@ -274,10 +273,6 @@ class CalibrationFit:
     @cached_property
     def _freedom(self) -> float:
         return min(self._design.error(row)[1] for row in self._bent.influence)
-
-    def _radius(self, dimensions: int) -> float:
-        """Of a confidence region for so many parameters, in standard errors."""
-        return float(dimensions * fdtri(dimensions, min(self._freedom, 1e6), self._design.confidence)) ** 0.5
 
     def _population_quantiles(self, values: Floats, levels: Floats) -> Floats:
         return np.quantile(values, levels, weights=self._follow_up.shares, method="inverted_cdf")

@@ -14,7 +14,7 @@ from cpsval.core.errors import InputError
 from cpsval.kernels import horizon as kernels
 from cpsval.kernels.types import ROUNDING, Floats, Ints
 from cpsval.metrics.common.adjusted import AdjustedFollowUp, checked_follow_up
-from cpsval.metrics.common.estimate import Design, Estimate, Interval, normal_interval, stacked
+from cpsval.metrics.common.estimate import Design, Estimate, Interval, stacked
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 
@@ -166,7 +166,7 @@ def decision_curve(follow_up: FollowUp, risk: Floats, thresholds: Floats, design
             errors[place] = np.sqrt(max(own @ own - benefit**2 / len(risk), 0.0))  # without visiting the untreated
         else:
             errors[place] = np.linalg.norm(design.sums(_estimate(follow_up, benefit, rows, own).influence))
-    band = normal_interval(values, errors, design.confidence, design.freedom)
+    band = design.around(values, errors, design.freedom)
     treat_all = (follow_up.observed.value - thresholds) / (1 - thresholds)
     return DecisionCurve(thresholds, values, band.low, band.high, treat_all, follow_up, risk, design)
 

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from cpsval.core.arrays import as_vector, check_confidence, one_dimensional, refuse_rows
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError, UndefinedError
-from cpsval.kernels.types import Floats, Ints
+from cpsval.kernels.types import ROUNDING, Floats, Ints
 from cpsval.metrics.common.adjusted import checked_follow_up
-from cpsval.metrics.common.estimate import Design, Estimate, Interval, normal_interval, stacked
+from cpsval.metrics.common.estimate import Design, Estimate, Interval, stacked
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 from cpsval.metrics.common.pairs import Pairs
@@ -61,7 +61,7 @@ class HorizonValidation:
         The false and the true positive rates, at up to 200 cut-offs.
     unreachable : float
         With `covariates` or `censoring`, the share of subjects whose chance of being seen at the horizon is under a
-        tenth of the usual one. What happened to them after they left rests on the working model.
+        fifth of the usual one. What happened to them after they left rests on the working model.
 
     Examples
     --------
@@ -75,7 +75,9 @@ class HorizonValidation:
         self._follow_up = follow_up
         self._values = values
         self._thresholds = thresholds
-        self._design = design = Design(groups, follow_up.outcomes.weights, confidence)
+        of_risk = thresholds is not None
+        widening = _unseen_events(follow_up, values if of_risk else np.ones(len(values)))
+        self._design = design = Design(groups, follow_up.outcomes.weights, confidence, widening)
         self.estimates: dict[str, Estimate] = {}
         self.horizon = follow_up.horizon
         self.confidence = confidence
@@ -87,7 +89,6 @@ class HorizonValidation:
         self.curve: CalibrationCurve | None = None
         observed = follow_up.observed
         self.observed = design.share(observed)
-        of_risk = thresholds is not None
         if of_risk:
             self.expected = 0.0
             with self._unless_undefined("observed_expected"):
@@ -189,7 +190,7 @@ class HorizonValidation:
         ratio = observed.over(expected)
         if ratio.value <= 0:
             raise UndefinedError("The events are too few, and their weights too unequal, for an observed risk above 0.")
-        poisson = normal_interval(np.log(ratio.value), self.events**-0.5, self.confidence)
+        poisson = self._design.around(np.log(ratio.value), self.events**-0.5)
         own = self._design.interval(Estimate(np.log(ratio.value), ratio.influence / ratio.value))
         logs = max(poisson, own, key=lambda one: one.high)
         error = logs.standard_error
@@ -337,6 +338,22 @@ def validate_score(
         time, event, horizon, scores, entry, competing, weights, covariates, censoring, score=score, groups=groups
     )
     return HorizonValidation(follow_up, scores, None, codes, check_confidence(confidence))
+
+
+def _unseen_events(follow_up: FollowUp, risk: Floats) -> float:
+    """How much wider intervals must be for the rows that weigh more than any event does.
+
+    If few events were due among them, it may be chance that they show none, nor any of the variance that they bring.
+    If many were due, the cases were sampled apart, and such an event would not have had that weight.
+    """
+    weights = follow_up.outcomes.weights
+    if weights is None:
+        return 1.0
+    seen = weights[follow_up.case]
+    heavy = weights > seen.max()
+    due = risk[heavy] * len(seen) / max(risk[~heavy].sum(), ROUNDING)
+    plausible = min(1.0, np.exp(-due.sum()) / 0.05)
+    return float(np.sqrt(1 + plausible * (due @ weights[heavy] ** 2) / (seen @ seen)))
 
 
 def _as_groups(groups: ArrayLike | None) -> Ints | None:
