@@ -43,6 +43,10 @@ def harrell_c(
     float
         ½ is chance and 1 is perfect. `validate_risk` gives it up to a horizon, with an interval.
 
+    References
+    ----------
+    Harrell, Califf, Pryor, Lee and Rosati (1982). Evaluating the yield of medical tests. JAMA 247, 2543–2546.
+
     Examples
     --------
     >>> harrell_c([1, 2, 3, 4], [1, 1, 0, 1], [0.9, 0.3, 0.5, 0.1])

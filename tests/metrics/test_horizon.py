@@ -33,7 +33,10 @@ def test_values_and_errors_match_the_naive_forms(form, tied, weighted):
         intervals[name] = metrics.Interval(*getattr(found.decision, name).to_frame().iloc[0])
     if "entry" not in form:
         twins["benefit"] = lambda cohort: cohort.net_benefit(risk, 0.4)
-        benefit, error = found.decision.net_benefit[0], (found.decision.high - found.decision.low)[0] / 2 / 1.959964
+        benefit, error = (
+            found.decision.net_benefit[0],
+            (found.decision.high - found.decision.low)[0] / 2 / found._design.radius(np.inf),
+        )
         intervals = intervals | {"benefit": metrics.Interval(benefit, 0, 0, error)}
     for name, twin in twins.items():
         assert intervals[name].estimate == pytest.approx(twin(naive.Cohort(**outcomes, count=weights))), name

@@ -161,6 +161,7 @@ def test_cut_offs_the_roc_curve_and_paired_net_benefit_agree():
     frame = found.at_cutoffs([0.3, 0.0, 0.999]).to_frame()
     assert np.hypot(false - (1 - frame["specificity"][0]), true - frame["sensitivity"][0]).min() < 0.02
     assert frame["ppv"][1] == pytest.approx(found.observed.estimate)
+    assert 0.85 < frame["sensitivity_low"][1] < 0.025 ** (1 / found.events) < frame["sensitivity"][1]
     assert np.isnan([frame["npv"][1], frame["ppv"][2]]).all()
     gain = found.net_benefit_minus(timid, [0.6, 0.1])
     benefits = [one.at_cutoffs([0.6, 0.1]) for one in (found, timid)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, fdtri, logit
+from scipy.special import betaincinv, expit, fdtri, logit, ndtri
 
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.types import ROUNDING, Floats, Ints
@@ -98,7 +98,9 @@ class Design:
     Statistics 98, 701–712.
     """
 
-    def __init__(self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95, widening: float = 1.0) -> None:
+    def __init__(
+        self, groups: Ints | None, weights: Floats | None = None, confidence: float = 0.95, widening: float = 1.0
+    ) -> None:
         """`widening` stretches every interval, and leaves its standard error."""
         self._widening = widening
         self.groups = groups
@@ -149,6 +151,19 @@ class Design:
             return Interval(min(max(value, 0.0), 1.0), 0.0, 1.0, error)
         logits = self.around(logit(value), error / (value * (1 - value)), freedom)
         return Interval(value, float(expit(logits.low)), float(expit(logits.high)), error)
+
+    def proportion(self, estimate: Estimate, rows: float) -> Interval:
+        """Clopper and Pearson's interval, for the count that would give this standard error. At 0 or 1 it is `rows`."""
+        value = min(max(estimate.value, 0.0), 1.0)
+        error = self.error(estimate.influence)[0]
+        tail = (1 - self.confidence) / 2
+        if ROUNDING < value < 1 - ROUNDING and error > ROUNDING:
+            rows = value * (1 - value) / error**2
+        rows *= (ndtri(tail) / self.radius(self.freedom)) ** 2
+        low, short = (
+            betaincinv(rows * part, rows * (1 - part) + 1, tail) if part else 0.0 for part in (value, 1 - value)
+        )
+        return Interval(value, float(low), float(1 - short), error)
 
 
 def stacked(intervals: Sequence[Interval]) -> Interval:

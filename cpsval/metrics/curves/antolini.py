@@ -48,6 +48,11 @@ def antolini_c(time: ArrayLike, event: ArrayLike, curves: Curves, *, exact: bool
     float
         ½ is chance and 1 is perfect.
 
+    References
+    ----------
+    Antolini, Boracchi and Biganzoli (2005). A time-dependent discrimination index for survival data. Statistics in
+    Medicine 24, 3927–3944.
+
     Examples
     --------
     >>> crossing = SurvivalCurves([1, 2], [[0.5, 0.4], [0.9, 0.1], [0.8, 0.7]])

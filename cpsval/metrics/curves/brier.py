@@ -56,6 +56,11 @@ def brier_score(
     array, with a score for each time
         0 is perfect. Predicting ½ for everyone scores ¼.
 
+    References
+    ----------
+    Graf, Schmoor, Sauerbrei and Schumacher (1999). Assessment and comparison of prognostic classification schemes for
+    survival data. Statistics in Medicine 18, 2529–2545.
+
     Examples
     --------
     >>> curves = SurvivalCurves([5], [[0.1], [0.4], [0.6], [0.9]])
@@ -111,6 +116,11 @@ def integrated_brier_score(
     Returns
     -------
     float
+
+    References
+    ----------
+    Graf, Schmoor, Sauerbrei and Schumacher (1999). Assessment and comparison of prognostic classification schemes for
+    survival data. Statistics in Medicine 18, 2529–2545.
 
     Examples
     --------

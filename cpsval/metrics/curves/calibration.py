@@ -79,6 +79,10 @@ def d_calibration(
     -------
     DCalibration
 
+    References
+    ----------
+    Haider, Hoehn, Davis and Greiner (2020). Journal of Machine Learning Research 21.
+
     Examples
     --------
     >>> import cpsval
@@ -110,6 +114,10 @@ def cal_margin(time: ArrayLike, event: ArrayLike, curves: Curves, *, entry: Arra
     -------
     float
         Near 0 if the curves are right.
+
+    References
+    ----------
+    Qi, Yu and Greiner (NeurIPS 2024), the paper of CSD-iPOT.
 
     Examples
     --------

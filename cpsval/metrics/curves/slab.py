@@ -115,6 +115,10 @@ def cal_ws(
     -------
     SlabCalibration
 
+    References
+    ----------
+    Qi, Yu and Greiner (NeurIPS 2024), the paper of CSD-iPOT.
+
     Examples
     --------
     One curve for all, though the first covariate matters:

@@ -28,6 +28,10 @@ def finite_median(curves: Curves) -> Floats:
     -------
     array, with a time for each subject
 
+    References
+    ----------
+    Haider, Hoehn, Davis and Greiner (2020). Journal of Machine Learning Research 21.
+
     Examples
     --------
     >>> import cpsval
@@ -69,6 +73,10 @@ def mae_po(
     -------
     float
         In the unit of `time`.
+
+    References
+    ----------
+    Qi and others (2023). Proceedings of Machine Learning Research 202.
 
     Examples
     --------

@@ -86,13 +86,16 @@ class DecisionCurve:
         found = []
         for threshold in self.thresholds:
             part, whole = parts((self._risk > threshold).astype(float))
-            count, total = (float(np.sum(cases * one[0] + controls * one[1])) for one in (part, whole))
+            members = cases * whole[0] + controls * whole[1]
+            total = members.sum()
             if total <= ROUNDING:
                 found.append(Interval(np.nan, np.nan, np.nan, np.nan))
                 continue
-            share = count / total
+            share = float(np.sum(cases * part[0] + controls * part[1]) / total)
             surplus = follow_up.mean(part[0] - share * whole[0], part[1] - share * whole[1])
-            found.append(self._design.share(Estimate(share, surplus.influence / total)))
+            found.append(
+                self._design.proportion(Estimate(share, surplus.influence / total), total**2 / (members @ members))
+            )
         return stacked(found)
 
     def summary(self) -> str:
@@ -140,8 +143,7 @@ def net_benefit(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
+    McLernon and others (2023). Annals of Internal Medicine.
 
     Examples
     --------

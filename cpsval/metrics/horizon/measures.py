@@ -106,8 +106,7 @@ def time_dependent_auc(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
+    McLernon and others (2023). Annals of Internal Medicine.
 
     Examples
     --------
@@ -153,8 +152,7 @@ def scaled_brier_score(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
+    McLernon and others (2023). Annals of Internal Medicine.
 
     Examples
     --------
@@ -247,8 +245,7 @@ def horizon_calibration(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
+    McLernon and others (2023). Annals of Internal Medicine.
 
     Examples
     --------

@@ -261,9 +261,8 @@ def validate_risk(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
-    van Geloven and others (2022). Validation of prediction models in the presence of competing risks. BMJ 377, e069249.
+    McLernon and others (2023). Annals of Internal Medicine.
+    van Geloven and others (2022). BMJ. With competing events.
 
     Examples
     --------
@@ -321,8 +320,7 @@ def validate_score(
 
     References
     ----------
-    McLernon and others (2023). Assessing performance and clinical usefulness in prediction models with survival
-    outcomes. Annals of Internal Medicine 176, 105–114.
+    McLernon and others (2023). Annals of Internal Medicine.
 
     Examples
     --------
