@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -141,7 +142,11 @@ def _group(exam: Examination, label: str, rows: Ints, columns: list[Floats]) -> 
     for model, is_score, column in zip(group.models, scores, columns, strict=True):
         found = HorizonValidation(follow_up, column[rows], None if is_score else _NO_THRESHOLDS, clusters, _CONFIDENCE)
         model.expected = found.expected
-        model.measures = found.measures
+        model.measures = dict(found.measures)
+        if ratio := found.measures.get("observed_expected"):
+            # Its interval takes the events as Poisson, which is too much noise and would hide the spread of groups.
+            error = Design(clusters, outcomes.weights).error(found.estimates["observed_expected"].influence)[0]
+            model.measures["observed_expected"] = replace(ratio, standard_error=error)
         model.calibration = _calibration(found, _GROUP_POINTS)
     return group.model_copy(update={"observed": found.observed, "unmeasured": ""})
 

@@ -206,7 +206,12 @@ def _between_groups(breakdown: Breakdown) -> str:
         ranges = " and ".join(f"{MEASURE_TITLES[name]} from {span(pooled[name].new_group)}" for name in shown)
         sentences.append(f"In a new group like these, expect {ranges}.".replace("Observed", "observed"))
     else:
-        sentences.append("A pooled summary needs three groups with measures.")
+        sentences += [
+            f"{group.label}: {MEASURE_TITLES[name]} is {estimate(found, 2)}."
+            for group in breakdown.groups
+            for name, found in group.models[0].measures.items()
+            if name == ("harrell_c" if group.models[0].expected is None else "observed_expected")
+        ]
     if lacking := sum(bool(group.unmeasured) for group in breakdown.groups):
         sentences.append(f"Events or follow-up were too few to measure {lacking} of {len(breakdown.groups)} groups.")
     return " ".join(sentences)

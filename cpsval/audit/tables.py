@@ -106,7 +106,7 @@ def group_tables(results: AuditResults, breakdown: Breakdown) -> Iterator[Table]
         footer = {
             "Pooled": [_cell(one.mean if one else None, 2) for one in summaries],
             "Spread τ": [fixed(one.spread, 2) if one else "–" for one in summaries],
-            "Range for a new group": [span(one.new_group) if one else "–" for one in summaries],
+            "A new group": [span(one.new_group) if one else "–" for one in summaries],
         }
         rows += [[label, "", "", "", "", *cells] for label, cells in footer.items() if pooled]
         header = [breakdown.column, "Rows", "Events", "Observed", "Predicted", *map(MEASURE_TITLES.__getitem__, names)]

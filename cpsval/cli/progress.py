@@ -1,5 +1,6 @@
 """Progress on stderr: a bar on a terminal, and a plain line now and then when piped."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,13 +19,13 @@ Show = Callable[[str, float], None]  # a message, and the share of the work that
 
 @contextmanager
 def progress_display() -> Iterator[Show]:
+    if not sys.stderr.isatty():
+        yield _plain_lines()
+        return
     from rich import progress
     from rich.console import Console
 
     console = Console(stderr=True)
-    if not console.file.isatty():
-        yield _plain_lines()
-        return
     columns = (
         progress.BarColumn(20),
         progress.TimeElapsedColumn(),

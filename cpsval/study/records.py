@@ -16,7 +16,7 @@ ClaimKind = Literal["finite_sample", "asymptotic", "every_sample"]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Measured(Record):

@@ -9,7 +9,7 @@ from cpsval.report.formats.tables import csv_table, latex_table
 from cpsval.study.numbers import brief, counted
 
 _INTERCEPT_AND_EMAX = (
-    " Emax is the largest such distance, and the intercept is that on the same scale with the slope at 1."
+    " Emax is the largest such distance, and the intercept is the shift on that scale which makes the mean risk right."
 )
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_classifier, is_regressor
 
 from cpsval.core.curves.grid import Interpolation, choose_knots
 from cpsval.core.errors import InputError
@@ -50,6 +49,8 @@ class Adapter:
     def predicts_times(self, *, fitted: bool) -> bool:
         """Whether its one number a subject says how long they last."""
         if comes_from(self.model, "sklearn"):
+            from sklearn.base import is_classifier, is_regressor  # slow to import, and an audit does without
+
             return is_regressor(self.model) or (comes_from(self.model, "sksurv") and not is_classifier(self.model))
         return hasattr(self.model, "predict") and (fitted or not hasattr(self.model, "fit"))
 
