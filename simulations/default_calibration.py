@@ -66,7 +66,7 @@ def main(out: Path, names: tuple[str, ...]) -> None:
         f"60% of a cohort, and on at most {MOST_TRAINING_ROWS} rows, since calibration does most harm on few. Each ± "
         f"is a standard error over splits of the one cohort ({splits}). Made by "
         "`python -m simulations.default_calibration`. These cohorts are not held out: the wrapper's rule of one "
-        "standard error was added after a first run on them.\n\n"
+        "standard error and the penalty on the background hazard were chosen on other splits of them.\n\n"
         f"The mean change is {plus_minus(overall, error, 2, '+')}. The worst is {cells[worst]} ({', '.join(worst)})."
         f"\n\n{table(['Cohort', *MODELS], ([name, *(cells[name, model] for model in MODELS)] for name in datasets))}\n",
     )

@@ -86,8 +86,9 @@ when it is optimistic. By default cpsval refines the last step. On the same draw
 
 {table(["Default search", *(f"{rate:.0%} censored" for rate in RATES)], searched)}
 
-So a reference that lies a few thousandths above cpsval's default search is what a grid would give. The prototype's
-grid is not recorded, so that cause is not confirmed for the first table, and it cannot apply to CSD-iPOT.
+So a reference that lies a few thousandths above cpsval's default search is what a grid would give. In the first table,
+`sesia_svetnik` differs from `gui` in that way: it searches [its authors' grid](authors-code.md). No grid can explain
+the difference for CSD-iPOT.
 """
     return text, max(gaps) <= LARGEST_GAP
 

@@ -1,4 +1,4 @@
-"""The base model as it is, and the Mondrian paper's baselines, behind the plug-in protocol. None of them is conformal."""
+"""The base model as it is, and the Mondrian paper's baselines, as plug-ins. None of them is conformal."""
 
 from typing import ClassVar
 

@@ -44,7 +44,7 @@ class QuantileForest(Estimator):
 
     References
     ----------
-    Li and Bradic. Censored quantile regression forests.
+    Li and Bradic (2020). Censored quantile regression forest. AISTATS.
 
     Examples
     --------
