@@ -62,8 +62,8 @@ def _refuse_hidden_boosters(model: Any) -> None:
 def fit_copy(estimator: Any, X: Any, outcomes: Outcomes, seed: int) -> Any:
     """A fitted copy of `estimator`. Any `random_state` that the user left at None is set from `seed`.
 
-    With competing events, its curves are one minus the incidence. A model without curves only sorts subjects into
-    bins, which is valid whatever it ignores, so it sees neither entry times nor competing events.
+    With competing events, its curves are one minus the incidence. A model without curves only orders subjects,
+    so it sees neither entry times nor competing events: the curves that are made from its score allow for them.
     """
     adapter = adapter_for(unwrap(estimator)[0])
     if adapter.why_no_curves():

@@ -15,7 +15,7 @@ AT_30 = true_curves(RISK).survival_at([30])[:, 0]
 
 def as_cohort(frame):
     """In the order of the frame."""
-    return read_cohort(open_data(frame, None, None, None, None))
+    return read_cohort(open_data(frame, {}))
 
 
 COHORT = as_cohort(FRAME.assign(id=IDS))

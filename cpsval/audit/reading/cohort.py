@@ -1,7 +1,7 @@
 """A user's table as outcomes, ids, predictions and covariates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -91,25 +91,21 @@ class Cohort:
         )
 
 
-def open_data(
-    data: Any,
-    time: str | None,
-    event: str | None,
-    id: str | None,
-    decimal: str | None,
-    group: str | None = None,
-    sheet: str | None = None,
-) -> Table:
-    named = {plain(name) for name in (id, group) if name}
+def as_texts(given: Any) -> list[str]:
+    """One value, several or none."""
+    return [] if given is None else [str(value) for value in np.atleast_1d(np.array(given, object))]
+
+
+def open_data(data: Any, columns: Mapping[str, Any], decimal: str | None = None, sheet: str | None = None) -> Table:
+    """`columns` are the options of `read_cohort`."""
+    id = columns.get("id")
+    named = {plain(name) for name in (id, columns.get("group")) if name}
 
     def is_id(name: str) -> bool:
         return plain(name) in named or (not id and bool(_SUBJECT_ID.fullmatch(plain(name))))
 
-    expected = {
-        *([plain(time)] if time else _USUAL_NAMES["time"]),
-        *([plain(event)] if event else _USUAL_NAMES["event"]),
-        *named,
-    }
+    outcome = ([plain(columns[role])] if columns.get(role) else usual for role, usual in _USUAL_NAMES.items())
+    expected = named.union(*outcome)
     return Table.of(data, "data", expected=expected, is_text=is_id, decimal=decimal, sheet=sheet)
 
 
@@ -118,25 +114,25 @@ def read_cohort(
     *,
     time: str | None = None,
     event: str | None = None,
-    event_values: Sequence[str] = (),
-    competing_values: Sequence[str] = (),
-    censored_values: Sequence[str] = (),
+    event_value: Any = None,
+    competing_value: Any = None,
+    censored_value: Any = None,
     entry: str | None = None,
     group: str | None = None,
     id: str | None = None,
     weight: str | None = None,
-    by: Sequence[str] = (),
+    by: Any = None,
     risks: Sequence[str] = (),
     scores: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    keep: Sequence[str] = (),
+    exclude: Any = None,
+    keep: Any = None,
     horizon: float | None = None,
     missing: Bools | None = None,
 ) -> Cohort:
     """In the order of the table, without the rows that are `missing` a prediction."""
     if len(risks) + len(scores) > MAX_MODELS:
         raise InputError(f"--risk and --score name more than {MAX_MODELS} columns, the limit. Give fewer.")
-    excluded, kept = set(map(table.find, exclude)), set(map(table.find, keep))
+    excluded, kept = set(map(table.find, as_texts(exclude))), set(map(table.find, as_texts(keep)))
     roles = {"time": _outcome_column(table, "time", time), "event": _outcome_column(table, "event", event)}
     optional = {"entry": entry, "group": group, "id": id, "weight": weight}
     roles |= {role: table.find(name) for role, name in optional.items() if name}
@@ -150,7 +146,7 @@ def read_cohort(
         raise InputError(
             "--time, --event, --entry, --weight, --id and each --risk and --score must name different columns."
         )
-    everyone = _read_outcomes(table, roles, horizon, event_values, competing_values, censored_values)
+    everyone = _read_outcomes(table, roles, horizon, *map(as_texts, (event_value, competing_value, censored_value)))
     present = np.ones(len(table), bool) if missing is None else ~missing
     dropped = None if present.all() else everyone[~present]
     outcomes = everyone[present]
@@ -178,7 +174,7 @@ def read_cohort(
         given_risks,
         given_scores,
         group_names,
-        by={table.names[column]: _read_labels(table, column) for column in map(table.find, by)},
+        by={table.names[column]: _read_labels(table, column) for column in map(table.find, as_texts(by))},
         dropped=dropped,
     )
 

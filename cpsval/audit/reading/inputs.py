@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cpsval.audit.reading import predictions
-from cpsval.audit.reading.cohort import Cohort, open_data, read_cohort, read_ids, read_risk, read_score
+from cpsval.audit.reading.cohort import Cohort, as_texts, open_data, read_cohort, read_ids, read_risk, read_score
 from cpsval.audit.reading.given_curves import check_given_curves, read_curves
 from cpsval.audit.reading.layout import plain
 from cpsval.audit.reading.table import Table
@@ -23,51 +23,23 @@ from cpsval.metrics.common.follow_up import FollowUp
 def read_inputs(
     data: Any,
     *,
-    time: str | None = None,
-    event: str | None = None,
-    event_value: Any = None,
-    competing_value: Any = None,
-    censored_value: Any = None,
-    entry: str | None = None,
-    group: str | None = None,
-    id: str | None = None,
-    weight: str | None = None,
-    by: Any = None,
     risk: Any = None,
     score: Any = None,
     horizon: float | None = None,
     curves: Any = None,
-    exclude: Any = None,
-    keep: Any = None,
     decimal: str | None = None,
     sheet: str | None = None,
     drop_missing: bool = False,
+    **columns: Any,
 ) -> Cohort:
     """The cohort, in its canonical order. The options are those of `audit_cohort`."""
-    if _texts(risk) and horizon is None:
+    if as_texts(risk) and horizon is None:
         raise InputError("--risk needs --horizon: the time by which the risk is predicted, in the unit of the data.")
-    table = open_data(data, time, event, id, decimal, group, sheet)
-    read = partial(
-        read_cohort,
-        table,
-        time=time,
-        event=event,
-        event_values=_texts(event_value),
-        competing_values=_texts(competing_value),
-        censored_values=_texts(censored_value),
-        entry=entry,
-        group=group,
-        id=id,
-        weight=weight,
-        by=_texts(by),
-        risks=_texts(risk),
-        scores=_texts(score),
-        exclude=_texts(exclude),
-        keep=_texts(keep),
-        horizon=horizon if isinstance(horizon, Real) else None,  # it is checked below
-    )
+    table = open_data(data, columns, decimal, sheet)
+    number = horizon if isinstance(horizon, Real) else None  # it is checked below
+    read = partial(read_cohort, table, risks=as_texts(risk), scores=as_texts(score), horizon=number, **columns)
     missing = np.zeros(len(table), bool)
-    for name in _texts(risk) + _texts(score) if drop_missing else ():
+    for name in as_texts(risk) + as_texts(score) if drop_missing else ():
         values, unreadable = table.numbers(table.find(name))
         missing |= np.isnan(values) & ~unreadable
     cohort = read(missing=missing)
@@ -93,7 +65,7 @@ def read_inputs(
     if horizon is not None:
         follow_up = FollowUp.checked(cohort.outcomes, horizon)
         predictions.check_horizon_has_events(follow_up)
-        kept = {table.names[table.find(name)] for name in _texts(keep)}
+        kept = {table.names[table.find(name)] for name in as_texts(columns.get("keep"))}
         for name, values in cohort.risks.items():
             if name not in kept:
                 predictions.check_risk(follow_up, name, values)
@@ -142,8 +114,3 @@ def read_new(
     risks = {name: read_risk(table, table.find(name)) for name in cohort.risks if name in columns}
     scores = {name: read_score(table, table.find(name)) for name in cohort.scores if name in columns}
     return NewRows(cohort.covariates.coded(table, columns), risks, scores, curves, ids, index_of(source))
-
-
-def _texts(given: Any) -> list[str]:
-    """One value, several or none."""
-    return [] if given is None else [str(value) for value in np.atleast_1d(np.array(given, object))]

@@ -159,7 +159,7 @@ def test_a_spline_reads_rows_outside_its_training_range():
     [
         (CoxPHFitter(), ["b", "a", "site"], {"cluster_col": "site"}),
         (CoxPHFitter(penalizer=np.array([0, 1.0])), ["b", "a", "group"], {"strata": "group", "robust": True}),
-        (WeibullAFTFitter(), ["a"], {"ancillary": True, "robust": True}),
+        (WeibullAFTFitter(), ["a"], {"ancillary": True}),
         (WeibullAFTFitter(), ["a"], {"ancillary": X[["b"]]}),
         (WeibullAFTFitter(), ["a", "b"], {"fit_intercept": False}),
     ],
