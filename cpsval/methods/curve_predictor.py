@@ -33,6 +33,10 @@ class CurvePredictor:
     def upper_bound(self, X: Floats, confidence: float | Floats) -> Floats:
         return shaped_as_asked(self.curves(X).upper_bounds(np.atleast_1d(confidence)), X, confidence)
 
+    def at_confidences(self, output: str, X: Floats, confidences: Floats, **options: float) -> Floats:
+        """All confidences in one call, which a method that is not batched would otherwise get one at a time."""
+        return np.asarray(getattr(self, output)(X, confidences, **options))
+
 
 def shaped_as_asked(bounds: Floats, X: Floats, confidence: float | Floats) -> Floats:
     return bounds.reshape(X.shape[:-1] + np.shape(confidence))

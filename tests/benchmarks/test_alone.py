@@ -37,6 +37,12 @@ OPERATIONS = {
     "Mondrian lower bounds, censored": lambda data, curves: (
         cpsval.MondrianCPS().fit(data.risk, data.time, data.event).lower_bound(data.risk)
     ),
+    "Mondrian intervals, dependence of 2": lambda data, curves: (
+        cpsval.MondrianCPS().fit(data.risk, data.time, data.event).interval(data.risk, dependence=2)
+    ),
+    "Mondrian intervals, from inspections": lambda data, curves: (
+        cpsval.MondrianCPS().fit(data.risk, data.time, data.event, last_ok=0.8 * data.time).interval(data.risk)
+    ),
 }
 
 
