@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -38,12 +38,7 @@ class CautiousRanks:
 
     exits: Keys
     starts: Ints
-    inspected: tuple[Ints, Outcomes] | None = None  # each row's stratum, and the rows
-
-    @classmethod
-    def of_inspections(cls, outcomes: Outcomes, stratum: Ints, exits: Keys, starts: Ints) -> Self:
-        flat = Outcomes(*(part if part is None else part.flatten() for part in vars(outcomes).values()))
-        return cls(exits, starts, (stratum.reshape(-1), flat))
+    inspected: tuple[Ints, Outcomes] | None = None  # each row's stratum, and the rows, both flat
 
     @cached_property
     def _by_last_ok(self) -> tuple[Keys, Keys]:

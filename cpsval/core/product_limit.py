@@ -50,8 +50,8 @@ class ProductLimit:
         table = cls._of(outcomes.at_midpoints(), sort, plus_one)
         if outcomes.last_ok is None:
             return table
-        ranks = CautiousRanks.of_inspections(outcomes, stratum, *sort(outcomes.time, outcomes.event))
-        return replace(table, inspected=ranks)
+        rows = Outcomes(outcomes.time.flatten(), outcomes.event.flatten(), last_ok=outcomes.last_ok.flatten())
+        return replace(table, inspected=CautiousRanks(*sort(rows.time, rows.event), (stratum.reshape(-1), rows)))
 
     @classmethod
     def _of(cls, outcomes: Outcomes, sort: Callable[..., tuple[Keys, Ints]], plus_one: bool) -> Self:

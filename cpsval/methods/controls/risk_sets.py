@@ -51,11 +51,17 @@ class CompetingAsCensored(RestartingMondrian):
 
 
 class _AsGoodAsNew(RestartingPredictor):
-    def lower_bound(self, X: Floats, confidence: float | Floats, survived: Floats | None = None) -> Floats:
-        return super().lower_bound(X, confidence) + (0.0 if survived is None else survived[..., None])
+    def lower_bound(
+        self, X: Floats, confidence: float | Floats, survived: Floats | None = None, dependence: float = 1.0
+    ) -> Floats:
+        return super().lower_bound(X, confidence, dependence=dependence) + (
+            0.0 if survived is None else survived[..., None]
+        )
 
-    def p_value(self, X: Floats, time: Floats, tail: Tail, survived: Floats | None = None) -> Floats:
-        return super().p_value(X, time if survived is None else time - survived, tail)
+    def p_value(
+        self, X: Floats, time: Floats, tail: Tail, survived: Floats | None = None, dependence: float = 1.0
+    ) -> Floats:
+        return super().p_value(X, time if survived is None else time - survived, tail, dependence=dependence)
 
     def smoothed_p_value(self, X: Floats, time: Floats, survived: Floats | None = None) -> Floats:
         return super().smoothed_p_value(X, time if survived is None else time - survived)
