@@ -15,7 +15,7 @@ FINDINGS = {
     "consistent": "No miscalibration was found",
     "slightly_off": "The predictions are slightly off, by too little to matter",
     "miscalibrated": "The predictions are miscalibrated",
-    "too_few_events": "No miscalibration was found, but there are too few events to be sure",
+    "too_few_events": "No miscalibration was found, but there are too few events or groups to be sure",
 }
 TESTS = {
     "total": "Events overall",

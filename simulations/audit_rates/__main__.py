@@ -10,7 +10,8 @@ import numpy as np
 from cpsval import audit_cohort
 from cpsval.audit.results import AS_GIVEN, LEVEL, TESTS, HeldOut
 from simulations.audit_rates.cohorts import examined, judged, predictions, simulate
-from simulations.reporting import out_option, plus_minus, progress, table, write
+from simulations.audit_rates.designs import MOST_ROWS, design_rows, percent, pooling_rows
+from simulations.reporting import out_option, progress, table, write
 
 ROWS = 500
 
@@ -81,19 +82,14 @@ CENSORING = [
 ADVICE = [Case("True risks", {}, grid=[25]), Case("Hazard 40% too high", {}, too_high(1.4), grid=[25])]
 
 
-def share(hits: Sequence[bool]) -> str:
-    rate = np.mean(hits)
-    return plus_minus(100 * rate, 100 * np.sqrt(rate * (1 - rate) / len(hits)), 1)
-
-
 def called_miscalibrated(found: list[HeldOut]) -> str:
-    return share([own.finding == "miscalibrated" for own in found])
+    return percent([own.finding == "miscalibrated" for own in found])
 
 
 def whole_curve_rows(replicates: int) -> Iterator[list[str]]:
     for case in WHOLE_CURVES:
         found = case.judge(replicates)
-        cells = [share([own.tests.get(test, 1.0) < LEVEL for own in found]) for test in TESTS]
+        cells = [percent([own.tests.get(test, 1.0) < LEVEL for own in found]) for test in TESTS]
         yield [case.name, *cells, called_miscalibrated(found)]
 
 
@@ -105,7 +101,10 @@ def few_time_rows(replicates: int) -> Iterator[list[str]]:
 
 def censoring_rows(replicates: int) -> Iterator[list[str]]:
     for case in CENSORING:
-        yield [case.name, share([examined(*case.draw(number)).censoring_test.depends for number in range(replicates)])]
+        yield [
+            case.name,
+            percent([examined(*case.draw(number)).censoring_test.depends for number in range(replicates)]),
+        ]
 
 
 def advice_rows(replicates: int) -> Iterator[list[str]]:
@@ -113,7 +112,7 @@ def advice_rows(replicates: int) -> Iterator[list[str]]:
         cohorts = map(case.draw, progress(range(replicates), case.name))
         frames = (frame.assign(risk=1 - curves.survival[:, 0]) for frame, curves in cohorts)
         audits = (audit_cohort(frame, risk="risk", horizon=25) for frame in frames)
-        yield [case.name, share([audit.results.recommendation.method != AS_GIVEN for audit in audits])]
+        yield [case.name, percent([audit.results.recommendation.method != AS_GIVEN for audit in audits])]
 
 
 @click.command()
@@ -138,6 +137,26 @@ def main(out: Path, replicates: int) -> None:
         "## Advice",
         f"For a risk at one time, in {audits} cohorts.",
         table(["Predictions", "A change is recommended"], advice_rows(audits)),
+        "## Random designs",
+        f"One cohort of each of {2 * replicates:,} designs from `simulations.cohort_designs`, with 100 to "
+        f"{MOST_ROWS:,} rows and a risk at one time. A design counts in the row of each feature that it has.",
+        table(
+            [
+                "Designs",
+                "Audited",
+                "Refused",
+                "True risks called miscalibrated",
+                "True risks recalibrated",
+                "Hazard 40% too high caught",
+            ],
+            design_rows(2 * replicates),
+        ),
+        "## Pooling ten sites",
+        "The sites have 100 to 1,000 rows, and their log observed/expected has the standard deviation τ.",
+        table(
+            ["Spread", "The prediction interval holds a new site", "The interval holds the mean"],
+            pooling_rows(replicates),
+        ),
     ]
     write(out / "summary.md", "\n\n".join(parts) + "\n")
 

@@ -89,5 +89,10 @@ def examined(frame: Any, curves: Curves | None = None) -> Examination:
 
 def judged(frame: Any, curves: Curves | None) -> HeldOut:
     """The findings on `curves`, or on the default model."""
-    examination = examined(frame, curves)
+    return found_in(frame, audit_options(frame) | {"curves": curves})
+
+
+def found_in(frame: Any, options: dict[str, Any]) -> HeldOut:
+    """The findings on the first model that the options of `audit_cohort` name."""
+    examination = Examination(read_inputs(frame, **options))
     return examination.test(examination.predictors[0])

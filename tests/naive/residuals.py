@@ -29,3 +29,18 @@ def step_residuals(steps, curves):
                 after = 0.0 if outcomes.event[row] and stop == time else through / survival(stop)
                 out[row, step] += weight * (through / survival(start) - after)
     return out
+
+
+def risk_with_leavers(outcomes, horizon, factor):
+    """Follow each leaver through the later times, at `factor` times the hazard of those who stayed."""
+    time, event, ended = outcomes.time, outcomes.event, outcomes.ended
+    events = float(np.sum(event & (time <= horizon)))
+    for left in time[~ended & (time < horizon)]:
+        alive = 1.0
+        for moment in np.unique(time[ended & (time > left) & (time <= horizon)]):
+            at_risk = np.sum(time >= moment)
+            failing = np.sum(event & (time == moment))
+            spared = (1 - failing / at_risk) ** factor
+            events += alive * (1 - spared)
+            alive *= spared * (1 - np.sum(ended & ~event & (time == moment)) / (at_risk - failing))
+    return events / len(time)

@@ -5,7 +5,7 @@ from simulations.audit_rates import __main__ as command
 
 
 def test_a_share_counts_hits_and_carries_its_error():
-    assert command.share([True, False, False, False]) == "25.0 ± 21.7"
+    assert command.percent([True, False, False, False]) == "25.0 ± 21.7"
 
 
 @pytest.mark.compiled
@@ -14,6 +14,8 @@ def test_the_report_has_every_row(tmp_path):
     text = (tmp_path / "summary.md").read_text(encoding="utf-8")
     cases = (*command.WHOLE_CURVES, *command.FEW_TIMES, *command.CENSORING, *command.ADVICE)
     assert all(f"| {case.name} | " in text for case in cases)
+    assert "| All designs | 2 | 0 |" in text
+    assert "| τ = 0.4 |" in text
 
 
 @pytest.mark.compiled

@@ -24,6 +24,7 @@ from cpsval.metrics.common.pairs import Pairs
 _EVENTS_TOLERANCE = 0.1
 # With fewer, even a hazard that is a quarter off often goes unnoticed.
 ENOUGH_EVENTS = 100
+_ENOUGH_FREEDOM = 5  # between groups; with less, even twice the hazard can
 _EVENTS_PER_COLUMN, _MOST_COLUMNS = 10, 50
 Z = 1.959964  # of a 95% interval
 
@@ -81,7 +82,7 @@ class Judge:
         faults = [name for name, test in tests.items() if len(tests) * test.p_value < LEVEL and test.size > least]
         return HeldOut(
             method=method,
-            finding=finding(p_value, bool(faults), counts.observed),
+            finding=finding(p_value, bool(faults), counts.observed, landmark.design.freedom),
             p_value=p_value,
             tests={name: test.p_value for name, test in tests.items()},
             faults=faults,
@@ -142,7 +143,7 @@ def _error(counts: Counts) -> float:
     return abs(counts.ratio.estimate - 1) if counts.ratio else np.inf
 
 
-def finding(p_value: float, large: bool, events: int) -> Finding:
+def finding(p_value: float, large: bool, events: int, freedom: float = np.inf) -> Finding:
     if p_value < LEVEL:
         return "miscalibrated" if large else "slightly_off"
-    return "consistent" if events >= ENOUGH_EVENTS else "too_few_events"
+    return "consistent" if events >= ENOUGH_EVENTS and freedom >= _ENOUGH_FREEDOM else "too_few_events"

@@ -48,6 +48,9 @@ class Layout:
     def of(cls, path: Path, text: bytes, expected: Collection[str]) -> Self:
         """`expected` are plain names, any of which marks the header."""
         heads = {separator: _head(text, separator) for separator in _SEPARATORS}
+        top = [cells for _, cells in heads["\t"]]
+        if len(top) > 1 and len(top[0]) == 1 and plain(top[0][0]) in expected and max(map(len, top)) == 1:
+            return cls(path, text, "\t", 0, top, [], False)  # one column, such as new subjects' risks
         separator = max(heads, key=lambda candidate: _usual_width(heads[candidate])[1])
         if not _usual_width(heads[separator])[1] and text.startswith(b'"'):
             separator, heads = " ", {" ": _head(text, " ")}  # R's write.table

@@ -17,7 +17,7 @@ _IN_BRIEF = {
     "consistent": "no fault found",
     "slightly_off": "slightly off",
     "miscalibrated": "miscalibrated",
-    "too_few_events": "too few events",
+    "too_few_events": "too few to tell",
 }
 _MEANINGS = {
     "observed_expected": "Observed over mean predicted risk; 1 is ideal",
