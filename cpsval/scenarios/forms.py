@@ -17,7 +17,7 @@ NumberType = Literal["float64", "float32", "int64", "int32"]
 
 _PILOT_ROWS = 4096
 _COLUMNS = {"all": slice(None), "first": slice(1), "last": slice(-1, None)}
-_COVARIATE_KEYS = ("covariate_type", "covariate_unit", "covariate_offset", "missing", "codes")
+_COVARIATE_KEYS = ("covariate_type", "covariate_unit", "covariate_offset", "missing", "codes", "covariate_zeros")
 
 
 class Forms(BaseModel):
@@ -31,6 +31,7 @@ class Forms(BaseModel):
     covariate_offset: float = Field(default=0.0, ge=-1e12, le=1e12, strict=True)
     missing: float = Field(default=0.0, ge=0, le=0.9, strict=True)
     codes: int = Field(default=0, ge=0, le=100_000, strict=True)
+    covariate_zeros: float = Field(default=0.0, ge=0, le=0.99, strict=True)
     untidy_columns: Literal["all", "first", "last"] = "all"
     untidy_rows: Literal["high_risk", "low_risk"] = "high_risk"
     batches: int = Field(default=1, ge=1, le=1000, strict=True)
@@ -60,12 +61,13 @@ class Presentation:
         self._least, self._usual, self._most = np.quantile(X, [0, 0.5, 1], axis=0)
         oddness = self.oddness(X)
         self._missing_from = np.quantile(oddness, 1 - forms.missing) if forms.missing else np.inf
+        own = X[:, self._columns]
+        self._signs = np.where((oddness - oddness.mean()) @ own < 0, -1, 1)  # each column then rises with oddness
+        self._floor = np.quantile(own * self._signs, forms.covariate_zeros, axis=0)
         if forms.codes:
             # By Zipf's law, with the rare codes among the untidy rows, and labels in no order.
             chances = 1 / np.arange(1, forms.codes + 1)
             chances /= chances.sum()
-            own = X[:, self._columns]
-            self._signs = np.where((oddness - oddness.mean()) @ own < 0, -1, 1)
             self._cuts = np.quantile(own * self._signs, chances.cumsum()[:-1], axis=0).T
             self._middles = np.quantile(own * self._signs, chances.cumsum() - chances / 2, axis=0).T
             self._labels = np.random.default_rng(0).permutation(forms.codes)
@@ -82,6 +84,8 @@ class Presentation:
         if forms.codes:
             for at, cuts in enumerate(self._cuts):
                 own[..., at] = self._labels[np.searchsorted(cuts, own[..., at] * self._signs[at])]
+        elif forms.covariate_zeros:
+            own = np.maximum(own * self._signs - self._floor, 0.0)
         own = own * forms.covariate_unit + forms.covariate_offset
         own[self.oddness(X) > self._missing_from] = np.nan
         shown = X.copy()
@@ -101,6 +105,8 @@ class Presentation:
         if forms.codes:
             ranks = self._labels.argsort()[np.nan_to_num(own).round().clip(0, forms.codes - 1).astype(int)]
             own = np.where(np.isnan(own), own, self._middles[np.arange(len(self._columns)), ranks] * self._signs)
+        elif forms.covariate_zeros:
+            own = (own + self._floor) * self._signs
         X[..., self._columns] = own
         return np.where(np.isnan(X), self._usual, X).clip(self._least, self._most)
 

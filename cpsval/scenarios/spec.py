@@ -72,10 +72,11 @@ class ScenarioSpec(Forms, Variations):
     time_type, covariate_type : {"float64", "float32", "int64", "int32"}
         The types of the arrays that a method gets. Integer times need `whole_times` and `round_censoring`.
         Covariates may also be "whole": rounded, but still floats.
-    covariate_unit, covariate_offset, missing, codes : optional
+    covariate_unit, covariate_offset, missing, codes, covariate_zeros : optional
         Vary what a method sees of the `untidy_columns` ("all", "first" or "last"): a factor, a shift, the share of
-        rows with NaN, and a number of codes that replace the values, most of them rare. The NaN and the rare codes
-        fall on the `untidy_rows`, "high_risk" or "low_risk". The base model then no longer counts as true.
+        rows with NaN, a number of codes that replace the values, most of them rare, or else the share of values that
+        are exactly 0, as with a dose. The NaN, the rare codes and the high doses fall on the `untidy_rows`,
+        "high_risk" or "low_risk". The base model then no longer counts as true.
     batches, sorted_rows : optional
         Ask about the test rows in so many calls, and in the order of their risk.
     history : {"none", "earlier_call", "earlier_fit", "other_instance"}

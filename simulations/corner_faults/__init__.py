@@ -1,1 +1,1 @@
-"""How often the default run catches a method that is wrong in one corner, and how often it fails a right one."""
+"""How often the default run catches a wrong method, and how often it fails a right one."""

@@ -1,5 +1,6 @@
-"""Run the default study on every method, and count the wrong verdicts."""
+"""Run the default search on two sets of methods, and count the wrong verdicts."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -7,27 +8,55 @@ import numpy as np
 
 from cpsval.study import Results, load_study, run_study
 from simulations.corner_faults import wrong_designs, wrong_outcomes
+from simulations.corner_faults.realistic_bugs import BUGS
+from simulations.corner_faults.realistic_right import RIGHTS
 from simulations.corner_faults.right import RIGHT
 from simulations.reporting import out_option, progress, share, table, write
 
-WRONG = (*wrong_outcomes.WRONG, *wrong_designs.WRONG)
+
+@dataclass(frozen=True)
+class Collection:
+    title: str
+    wrong: list[type]
+    right: list[type]
+    origin: str
+
+
+COLLECTIONS = {
+    "realistic-bugs": Collection(
+        "Realistic bugs",
+        BUGS,
+        RIGHTS,
+        "A model wrote these methods with no knowledge of the search. The search was changed after they had been seen, "
+        "so this result is not blind. The first, blind run was of `cpsval validate`, with seed 0. It caught 29 of the "
+        "30 bugs and passed all 10 right methods. It missed `IntegerCovariates`, and "
+        "columns that are mostly 0 were then added to its space.",
+    ),
+    "corner-faults": Collection(
+        "Corner faults",
+        [*wrong_outcomes.WRONG, *wrong_designs.WRONG],
+        [*RIGHT],
+        "A model wrote these methods with knowledge of what the search draws. So this measures the search's power "
+        "inside its space.",
+    ),
+}
 
 
 def judge(method: type, seed: int) -> Results:
-    """As `cpsval validate --method` does, but in this process."""
-    name, default = method.__name__, load_study("plugin")
-    study = load_study("plugin", methods=[name, *(entry.model_dump() for entry in default.methods)], seed=seed)
-    return run_study(study, objects={name: method})
+    """As `cpsval search --method` does, but in this process."""
+    study = load_study("plugin", methods=[method.__name__], baseline=None, seed=seed, search={"certify": False})
+    return run_study(study, objects={method.__name__: method})
 
 
 def row(results: Results) -> list[str]:
-    method, worst = results.methods[0], results.searches[0].worst_case
-    failed = next((check for check in results.checks if check.outcome == "failed"), None)
-    finding = worst.sentence if worst else f"In the fixed scenario `{failed.scenario}`." if failed else "Nothing."
-    return [f"`{method.name}`", method.description, str(results.exit_status), f"{method.fits:,}", finding]
+    method = results.methods[0]
+    worst = next((search.worst_case for search in results.searches), None)
+    finding = worst.sentence if worst else " ".join(method.contract) or "Nothing."
+    triggers = ", ".join(worst.triggers) if worst else ""
+    return [f"`{method.name}`", method.description, str(results.exit_status), f"{method.fits:,}", finding, triggers]
 
 
-def report(wrong: list[Results], right: list[Results]) -> str:
+def report(collection: Collection, wrong: list[Results], right: list[Results]) -> str:
     def median_fits(runs: list[Results]) -> str:
         return f"{np.median([run.methods[0].fits or 0 for run in runs]):,.0f}"
 
@@ -35,16 +64,15 @@ def report(wrong: list[Results], right: list[Results]) -> str:
         ["Wrong methods that fail", share([run.exit_status == 1 for run in wrong]), median_fits(wrong)],
         ["Right methods that do not pass", share([run.exit_status != 0 for run in right]), median_fits(right)],
     ]
-    header = ["Method", "What it does", "Exit status", "Fits", "What was found"]
-    return f"""# Corner faults caught, and false alarms
+    header = ["Method", "What it does", "Exit status", "Fits", "What was found", "Trigger"]
+    return f"""# {collection.title} caught, and false alarms
 
-Made by `python -m simulations.corner_faults`. Each method goes once through the default run of `cpsval validate
---method`, on a seed of its own, from {wrong[0].seed} up. Brackets hold exact 95% binomial intervals.
+Made by `python -m simulations.corner_faults`. Each method goes once through the default run of `cpsval search`, which is
+the first part of `cpsval validate`, on a seed of its own, from {wrong[0].seed} up. Brackets hold exact 95% binomial intervals.
 
 {table(["", "Methods", "Median fits"], rates)}
 
-The methods were written by a model, after the search was fixed but with knowledge of what it draws. So this measures
-the search's power inside its space. A fault outside that space is never found.
+{collection.origin}
 
 ## Wrong methods
 
@@ -59,11 +87,15 @@ the search's power inside its space. A fault outside that space is never found.
 @click.command()
 @out_option("error_rates")
 @click.option("--seed", default=0, show_default=True, help="The first method's seed.")
-def main(out: Path, seed: int) -> None:
-    """Measure how many corner faults the default run catches, and its false alarms."""
-    methods = [*WRONG, *RIGHT]
-    runs = [judge(method, seed + number) for number, method in enumerate(progress(methods, "Methods"))]
-    write(out / "corner-faults.md", report(runs[: len(WRONG)], runs[len(WRONG) :]))
+@click.argument("names", nargs=-1, type=click.Choice(COLLECTIONS))
+def main(out: Path, seed: int, names: tuple[str, ...]) -> None:
+    """Measure how many wrong methods of each collection are caught, and the false alarms."""
+    for name in names or COLLECTIONS:
+        collection = COLLECTIONS[name]
+        methods = progress([*collection.wrong, *collection.right], collection.title)
+        runs = [judge(method, seed + number) for number, method in enumerate(methods)]
+        wrong = len(collection.wrong)
+        write(out / f"{name}.md", report(collection, runs[:wrong], runs[wrong:]))
 
 
 if __name__ == "__main__":

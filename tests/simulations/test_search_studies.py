@@ -9,7 +9,7 @@ from simulations.corner_faults.wrong_designs import LevelTable
 @pytest.mark.compiled
 def test_a_corner_fault_is_caught_and_counted():
     results = corner_faults.judge(LevelTable, 0)
-    text = corner_faults.report([results], [results])
+    text = corner_faults.report(corner_faults.COLLECTIONS["realistic-bugs"], [results], [results])
     assert "| Wrong methods that fail | 1 of 1" in text
     assert "LevelTable fails lower_bound_coverage" in text
 

@@ -173,6 +173,7 @@ DIMENSIONS: dict[str, Ladder | Choice] = {
     ),
     "missing": Ladder(0, (0.05, 0.2, 0.5), 0.1, "missing values in {:.0%} of rows", "missing values", form=True),
     "codes": Ladder(0, (10, 100, 1000), 0.08, "columns of {:,} codes, most of them rare", "rare codes", form=True),
+    "covariate_zeros": Ladder(0, (0.3, 0.7, 0.95), 0.06, "covariates that are 0 in {:.0%} of rows", form=True),
     "untidy_columns": Choice("all", _named("only the {} column untidy", "first", "last"), 0.45),
     "untidy_rows": Choice("high_risk", _named("the low-risk rows as the untidy ones", "low_risk"), 0.5),
     "batches": Ladder(1, (2, 4), 0.06, "the test rows in {} calls", "several calls on one fit", form=True),
@@ -185,7 +186,7 @@ DIMENSIONS: dict[str, Ladder | Choice] = {
     "entry_tau": Ladder(0, (-0.6, 0.6), 0.5, "entry that depends on the event time"),
     "competing": Ladder(0, (0.1, 0.3, 0.6, 0.9), 0, "{:.0%} competing events", "competing events"),
 }
-COVARIATE_FORMS = ("covariate_type", "covariate_unit", "covariate_offset", "missing", "codes")
+COVARIATE_FORMS = ("covariate_type", "covariate_unit", "covariate_offset", "missing", "codes", "covariate_zeros")
 SIZES = ("n_train", "n_calibration", "n_test")
 
 # A dimension means nothing while all those that it refines are plain.
@@ -194,7 +195,7 @@ _REFINES = {
     "round_censoring": {"ties"},
     "entry_tau": {"late_entry"},
     "untidy_columns": {*COVARIATE_FORMS} - {"covariate_type"},
-    "untidy_rows": {"missing", "codes", "sorted_rows", "history"},
+    "untidy_rows": {"missing", "codes", "covariate_zeros", "sorted_rows", "history"},
 }
 
 

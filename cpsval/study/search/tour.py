@@ -21,6 +21,7 @@ _DIRECTED: list[Point] = [
     {"missing": 0.5, "untidy_columns": "first"},
     {"codes": 100},
     {"codes": 1000},
+    {"covariate_zeros": 0.7},
     {"batches": 4, "sorted_rows": True},
     {"history": "earlier_call"},
     {"history": "earlier_fit"},

@@ -55,8 +55,9 @@ def _changes(spec: ScenarioEntry) -> Iterator[_Change]:
     if spec.covariate_type != "float64":
         same = "whole" if spec.covariate_type.startswith("int") else "float64"
         yield _Change("dtype", "The type of the covariates", "with float64", {"covariate_type": same})
-    if spec.time_unit != 1 and not spec.whole_times:
-        yield _Change("unit", "The unit of time", "with times near 1", {"time_unit": 1.0})
+    if not spec.whole_times:
+        unit, when = (1024.0, "with times 1,024 times as large") if spec.time_unit == 1 else (1.0, "with times near 1")
+        yield _Change("unit", "The unit of time", when, {"time_unit": unit})
     if (spec.covariate_unit != 1 or spec.covariate_offset) and spec.covariate_type.startswith("float"):
         plain = {"covariate_unit": 1.0, "covariate_offset": 0.0}
         yield _Change("unit", "The covariates' unit or origin", "with them unscaled and unshifted", plain)
@@ -71,7 +72,8 @@ def find_triggers(prober: Prober, found: Probe) -> Iterator[tuple[str, str]]:
     group, level, sign = 0, None, 1.0
     if judgement:
         sure = np.maximum(judgement.low, -judgement.high) if claim.two_sided else judgement.low
-        row, column = np.unravel_index(sure.argmax(), sure.shape)
+        usual = judgement.standard.levels == prober.session.plan.study.usual_level
+        row, column = np.unravel_index((sure + ((sure > 0) & usual)).argmax(), sure.shape)
         group = int(judgement.groups[row])
         level = float(judgement.standard.levels[column])
         sign = float(np.sign(judgement.error[row, column]))
