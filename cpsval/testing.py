@@ -28,7 +28,8 @@ def assert_valid(
     Parameters
     ----------
     method : class, instance or str
-        The plug-in, or its name as for `cpsval validate --method`. It runs in a worker process.
+        The plug-in, or its name as for `cpsval validate --method`. It runs in a worker process, so it must be
+        picklable. Other modules are imported afresh there, without any patch that your test has made to them.
     study : str, Path or mapping, default "plugin"
         What to run, such as the `worst-case.toml` of an earlier failure. Only a study with `search` is searched.
     jobs : int or None, default 1

@@ -7,14 +7,10 @@ import click
 
 from cpsval import __version__
 from cpsval.cli.audit import audit
-from cpsval.cli.compare import compare
 from cpsval.cli.console import spell_out_what_the_console_lacks
-from cpsval.cli.init import init
-from cpsval.cli.listing import listing
-from cpsval.cli.replay import replay
-from cpsval.cli.report import report
-from cpsval.cli.search import search
-from cpsval.cli.validate import validate
+from cpsval.cli.running import search, validate
+from cpsval.cli.starting import init, listing
+from cpsval.cli.stored import compare, replay, report
 from cpsval.core.errors import InputError, ResourceError
 from cpsval.core.garbage import collect_garbage_rarely
 

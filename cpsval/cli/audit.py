@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from cpsval.cli.progress import progress_display
+from cpsval.cli.console import progress_display
 from cpsval.core.errors import InputError
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from cpsval.cli import main, progress
+from cpsval.cli import console, main
 from cpsval.study.store.folder import REPORT_NAMES
 from cpsval.testing import assert_valid
 from tests.study.helpers import LOOSE, SMALL, OrderStatistic, TooLate
@@ -109,7 +109,7 @@ def test_quick_has_claims_that_hold_and_controls_that_are_caught(cpsval, tmp_pat
 def test_a_terminal_gets_a_bar(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    with progress.progress_display() as show:
+    with console.progress_display() as show:
         show("[bold]half", 0.5)
     assert "[bold]half" in capsys.readouterr().err
 

@@ -14,11 +14,10 @@ from cpsval.checks.harness.candidate import Candidate
 from cpsval.checks.harness.queries import MissingOutput
 from cpsval.checks.harness.untidy import UntidyCandidate
 from cpsval.core.errors import InputError
-from cpsval.core.protocols import ONLY_IF_NEEDED, Sample
+from cpsval.core.protocols import ONLY_IF_NEEDED, Sample, Setting
 from cpsval.core.seeds import generator
-from cpsval.scenarios import Scenario, build_scenario
+from cpsval.scenarios import Scenario, ScenarioSpec, build_scenario
 from cpsval.study.plugins.finding import Plugin
-from cpsval.study.plugins.watched_setting import WatchedSetting, varies_with_seed
 from cpsval.study.spec import DEFAULT_LEVELS, ScenarioEntry, Study, is_r_script
 
 _SCENARIOS_KEPT = 256
@@ -69,7 +68,7 @@ class ScenarioHandle:
 
     def trained_once(self, name: str) -> bool:
         """Whether this thread's candidate has used the training sample that all replicates share."""
-        return not varies_with_seed(self.entry).isdisjoint(vars(_built(self)[1])[name][1])
+        return not _varies_with_seed(self.entry).isdisjoint(vars(_built(self)[1])[name][1])
 
     def _prepare(self, name: str, method: Any, read: set[str]) -> Any:
         scenario, needs = self.scenario(), getattr(method, "needs", ())
@@ -79,7 +78,7 @@ class ScenarioHandle:
             return method
         hidden = {key for key, need in ONLY_IF_NEEDED.items() if need not in needs}
         shown = {key: array for key, array in vars(scenario.train).items() if array is not None and key not in hidden}
-        setting = WatchedSetting(
+        setting = _WatchedSetting(
             train=Sample(**{key: array.copy() for key, array in shown.items()}),
             model=scenario.model,
             censoring_model=lambda X: scenario.censoring_model(X),  # fitted only if it is used
@@ -92,6 +91,24 @@ class ScenarioHandle:
         except (Exception, SystemExit) as error:
             return _Unusable(error)
         return method
+
+
+@dataclass(frozen=True)
+class _WatchedSetting(Setting):
+    """It notes which of its parts a method reads."""
+
+    read: set[str] = field(default_factory=set, repr=False, compare=False)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in Setting.__dataclass_fields__:
+            self.read.add(name)
+        return super().__getattribute__(name)
+
+
+def _varies_with_seed(spec: ScenarioSpec) -> set[str]:
+    """The parts of a setting that are drawn or fitted once, for all replicates."""
+    learns = {"model": spec.model.learns, "censoring_model": not spec.censoring_model.needs_truth}
+    return {"train", "rng", *(name for name in learns if learns[name])}
 
 
 @dataclass(frozen=True)
