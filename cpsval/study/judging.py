@@ -51,8 +51,10 @@ class Judging:
         self._check_contracts()
         if plan.study.slow is None and any(contract.slow for contract in self.contracts.values()):
             plan.study = plan.study.model_copy(update={"slow": True})
+            cheap = {name for name, contract in self.contracts.items() if contract.levels_are_cheap}
             for run in rounds.runs:
                 run.schedule = Schedule.of(plan.scenarios[run.name], plan.study)
+                run.at_all_levels = cheap
         broken = {name for name, contract in self.contracts.items() if contract.breaches}
         self._withdraw(broken)
         if plan.study.slow:

@@ -82,7 +82,7 @@ def seconds_each(function, replicates, timer=time.process_time):
 @pytest.mark.parametrize(
     ("peer", "function", "replicates", "target"),
     [
-        ("a NumPy loop", lambda count: loop(count, numpy_p_values), 5000, 4),
+        ("a NumPy loop", lambda count: loop(count, numpy_p_values), 5000, 5),
         ("a lifelines loop", lambda count: loop(count, lifelines_p_values), 40, 700),
         ("drawing the data alone", draw_only, 50_000, 0.5),
     ],

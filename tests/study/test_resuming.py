@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cpsval import InputError
-from cpsval.study import run_study
+from cpsval.study import load_results, run_study
 from cpsval.study.plugins.pickled_method import fingerprint
 from cpsval.study.store.blocks import open_store
 from tests.study.helpers import OrderStatistic, study
@@ -62,6 +62,14 @@ def test_a_module_that_was_edited_after_it_was_loaded_counts_as_the_old_code(tmp
             run_study(study(), out=tmp_path)
     finally:
         del sys.modules["notebook_helper"]
+
+
+def test_an_interrupted_search_is_reported_and_not_said_to_have_found_nothing(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        run_study(study(["mine"], search=True), objects={"mine": OrderStatistic}, out=tmp_path, on_progress=interrupt)
+    results = load_results(tmp_path)
+    assert (results.exit_status, results.searches[0].stopped) == (3, True)
+    assert "found no fault" not in results.summary()
 
 
 def test_two_workers_may_not_load_different_versions(tmp_path):

@@ -66,6 +66,16 @@ def test_a_fault_at_another_level_is_found_after_the_90_percent_level_has_passed
     assert (failed.band.levels[failed.band.worst], dear.asked[0.9] > dear.asked[0.5]) == (0.5, True)
 
 
+def test_a_method_whose_fits_alone_are_dear_is_asked_at_every_level_from_the_start(dear):
+    class DearFit(OrderStatistic):
+        def fit(self, train, calibration, *, rng):
+            dear().fit(train, calibration, rng=rng).lower_bound([0], 0.9)
+            return super().fit(train, calibration, rng=rng)
+
+    results = run(DearFit, time_budget=10)
+    assert {len(check.band.levels) for check in results.checks if check.band} == {2}
+
+
 def test_a_slow_run_goes_on_where_it_stopped_and_passes(dear, tmp_path, monkeypatch):
     monkeypatch.setattr(session, "fingerprint", lambda method: "the same, although it counts its calls")
     whole = run(dear)

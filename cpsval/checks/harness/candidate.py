@@ -35,6 +35,7 @@ class Answer:
     missing: str | None = None
     seconds: float = 0.0  # to fit and to answer
     refused_rows: int = 0  # answered with NaN, where a scenario allows that
+    seconds_fitting: float = 0.0
     calls: int = 0
 
 
@@ -114,6 +115,7 @@ class Candidate:
                 except (Exception, SystemExit) as error:
                     self._fail(batch, question, answer, affected, error)
                     answer.calls += 1
+                answer.seconds_fitting += fitting
                 answer.seconds += fitting + time.perf_counter() - started
         current_call.leave()
         for question, answer in zip(questions, answers, strict=True):

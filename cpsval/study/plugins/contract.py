@@ -43,6 +43,7 @@ class Contract(BaseModel):
     fits: int = 0
     calls: int = 0
     seconds_per_call: float = 0.0  # with its fit
+    levels_are_cheap: bool = False  # ten more calls would cost less than another fit
 
     @property
     def slow(self) -> bool:
@@ -80,6 +81,7 @@ def check_contract(name: str, plugin: Plugin, handle: ScenarioHandle, level: flo
     for claim in (claim for claim in CLAIMS.values() if claim.asks and not claim.need):
         if absent.issuperset(outputs := [ask(batch).output for ask in claim.asks]):
             contract.lacking[claim.name] = outputs[0]
+    contract.levels_are_cheap = all(answer.seconds <= 1.1 * answer.seconds_fitting for answer in runs[1])
     contract.failures = current_call.read_failures()
     contract.seconds_per_call = min(costs)  # the first call may compile, and the machine may be busy
     return contract.model_dump_json()

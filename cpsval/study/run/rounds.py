@@ -54,6 +54,20 @@ def scenario_runs(plan: Plan) -> list[ScenarioRun]:
     return [ScenarioRun(plan, name, checks[name], profiled[name]) for name in plan.scenarios]
 
 
+def _suspicion(run: ScenarioRun) -> float:
+    return max(running.suspicion() for running in run.open_in("first_look"))
+
+
+def _has_estimate(run: ScenarioRun) -> bool:
+    errors = [running.judgement.standard_error.max() for running in run.open_in("first_look") if running.judgement]
+    return run.done >= _MOST or (run.done >= _FEWEST and max(errors, default=0.0) <= _PRECISE)
+
+
+def _rows_spent(run: ScenarioRun) -> int:
+    spec = run.plan.scenarios[run.name].spec
+    return max(1, run.done) * (spec.n_train + spec.n_calibration + spec.n_test)
+
+
 @dataclass
 class Rounds:
     """The study's own scenarios, with each method's `fits`, and why those in `stopped` ended early."""
@@ -69,24 +83,18 @@ class Rounds:
     def first_look(self) -> None:
         """A few replicates of each scenario: the smallest first, but a suspect before all."""
         most = self.session.plan.study.first_look
-
-        def turn(run: ScenarioRun) -> tuple[int, float]:
-            spec = run.plan.scenarios[run.name].spec
-            checks = run.open_in("first_look")
-            suspicion = max(running.suspicion() for running in checks)
-            if suspicion >= _SUSPECT:
-                return 0, -suspicion
-            rows = spec.n_train + spec.n_calibration + spec.n_test
-            errors = [running.judgement.standard_error.max() for running in checks if running.judgement]
-            is_done = run.done >= _MOST or (run.done >= _FEWEST and max(errors, default=0.0) <= _PRECISE)
-            return 1 + is_done, (run.done + 2) * rows
-
+        workers = self.session.backend.workers
         while waiting := [run for run in self.runs if run.done < most and run.open_in("first_look")]:
-            run = min(waiting, key=turn)
-            if turn(run)[0] == 2:
+            if _suspicion(suspect := max(waiting, key=_suspicion)) >= _SUSPECT:
+                sizes = {suspect: workers}
+            else:
+                unsettled = sorted((run for run in waiting if not _has_estimate(run)), key=_rows_spent)
+                sizes = {run: max(1, _FEWEST - run.done) for run in unsettled[:workers]}
+            if not sizes:
                 return
-            run.start_round("first_look", min(self.session.backend.workers, most - run.done))
-            self._play([run])
+            self._play(
+                [run for run, size in sizes.items() if run.start_round("first_look", min(size, most - run.done))]
+            )
             self._stop_the_failed()
 
     def run(self, stage: Stage) -> None:
@@ -121,7 +129,7 @@ class Rounds:
 
     def _estimate(self, task: Task) -> str:
         job = task.assignments[0]
-        if job.level is None or not job.claims:
+        if not (job.claims and self.session.plan.study.slow) or job.method not in self.session.plan.subjects:
             return ""
         run = next(run for run in self.runs if run.name == task.handle.entry.name)
         check = run.running_checks[job.method, job.claims[0]].result()

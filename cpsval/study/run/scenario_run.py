@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Literal
 
 from cpsval.checks.harness.current_call import Failure
+from cpsval.core.defaults import CONFIDENCE
 from cpsval.study.plan import Plan, PlannedCheck
 from cpsval.study.records import Incident
 from cpsval.study.run.observation import Observation, Profile, Tally
@@ -27,6 +28,7 @@ class ScenarioRun:
         self.running_checks = {(check.method, check.claim.name): RunningCheck(plan, check) for check in checks}
         self.profiles = {method: Profile() for method in profiled}
         self.done = 0
+        self.at_all_levels: set[str] = set()  # methods that are asked so in every stage, since only their fits are dear
         self.traced: tuple[str, ...] = ()  # the files whose branches are noted in the first round
         self._dropped: set[str] = set()
         self._glimpsed: set[str] = set()  # the methods whose profile is that of the first look
@@ -45,7 +47,7 @@ class ScenarioRun:
                 tuple(running.check.claim.name for running in still_open if running.check.method == name),
                 self.plan.levels_of(name),
                 name in profiled,
-                level=None if stage == "all_levels" else self.plan.study.usual_level,
+                level=None if stage == "all_levels" or name in self.at_all_levels else self.plan.study.usual_level,
                 first_look=stage == "first_look",
             )
             for name, method in self.plan.methods.items()
@@ -75,7 +77,8 @@ class ScenarioRun:
         failed = {method for (method, _), running in self.running_checks.items() if running.tally.failures}
         methods = self.profiles.keys() - failed - self._dropped
         if stage == "first_look":
-            return methods & {running.check.method for running in still_open}
+            is_free = self.plan.study.usual_level == round(1 - CONFIDENCE, 12)  # the same call serves both
+            return methods & {running.check.method for running in still_open if is_free}
         if stage == "one_level" and not still_open:
             return set()
         enough = self.plan.sharpness_replicates

@@ -70,10 +70,10 @@ class Hunt:
                 if self.found:
                     self._shrink(self.found)
                     self._triggers.extend(find_triggers(self.prober, self.found))
-        except RunStopped as stopped:
+        except (RunStopped, KeyboardInterrupt, MemoryError) as stopped:
             self._stopped = True
             for probe in self.prober.running:
-                crashed = stopped.crashed and stopped.scenario == probe.run.name
+                crashed = isinstance(stopped, RunStopped) and stopped.crashed and stopped.scenario == probe.run.name
                 if crashed or (not self.found and probe.refuted and not self._is_set_aside(probe)):
                     self.found = probe
                     self._matters = None
