@@ -72,6 +72,25 @@ def area_under_roc(keys: Keys, order: Ints, mass: Floats, outcome: Floats) -> fl
 
 
 @kernel
+def roc_points(keys: Keys, order: Ints, mass: Floats, outcome: Floats, observed: float, most: int) -> Floats:
+    """The false and true positive rates as the cut-off falls, at up to `most` points spaced evenly along the curve."""
+    points = np.zeros((2, most))
+    false = true = 0.0
+    count = 1
+    for place in range(len(keys) - 1, 0, -1):
+        row = np.uint64(order[place])
+        true += mass[row] * outcome[row]
+        false += mass[row] * (1.0 - outcome[row])
+        along = (false / (1.0 - observed) + true / observed) / 2
+        if along * (most - 1) >= count and count < most - 1 and keys[place - 1] != keys[place]:
+            points[0, count] = false / (1.0 - observed)
+            points[1, count] = true / observed
+            count += 1
+    points[:, count] = 1.0
+    return points[:, : count + 1]
+
+
+@kernel
 def weight_below(
     keys: Ints, ranks: NDArray[np.int32], weights: Floats, cutoffs: Ints, own: NDArray[np.int32], depth: int
 ) -> Floats:
@@ -126,7 +145,7 @@ def incidence(status: NDArray[np.int8], weights: Floats, whole: float) -> float:
         weight = weights[place]
         heirs -= weight
         total += mass * weight * int(status[place] == EVENT)
-        mass *= 1.0 + weight * int(status[place] == CENSORED) / max(heirs, ROUNDING * whole)
+        mass *= 1.0 + weight * int(status[place] == CENSORED) / (abs(heirs) + ROUNDING * whole)
     return total
 
 
@@ -142,7 +161,7 @@ def incidence_influence(status: NDArray[np.int8], weights: Floats, whole: float,
         weight = weights[place]
         own = mass * int(status[place] == EVENT)
         later -= own * weight
-        handed = int(status[place] == CENSORED and place + 1 < len(status)) / max(heirs - weight, ROUNDING * whole)
+        handed = int(status[place] == CENSORED and place + 1 < len(status)) / (abs(heirs - weight) + ROUNDING * whole)
         shared += later * handed * weight / heirs
         influence[place] = own + later * handed - shared
         mass *= 1.0 + handed * weight

@@ -40,6 +40,7 @@ def bootstrap(
 
     For a test it is the interval of the statistic. For Cal_ws the slab stays fixed, since a resampled row could be
     both searched and held out. `validate_risk` has quicker intervals for the measures at a horizon.
+    Resampling biases squared errors upwards: judge calibration by the p-values, not by whether an interval reaches 0.
 
     Parameters
     ----------

@@ -2,12 +2,21 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 import cpsval
 from cpsval import metrics
+from cpsval.core.outcomes import Outcomes
+from cpsval.metrics.common.estimate import Design
+from cpsval.metrics.common.follow_up import FollowUp
+from cpsval.metrics.horizon.calibration_curve import intercept_estimate
+from cpsval.metrics.horizon.decision import benefit_estimates, decision_curve
+from cpsval.metrics.horizon.measures import roc_curve
 from tests.benchmarks.data import SHAPE, Cohort
 
 HORIZON, THRESHOLDS = 1.01, np.arange(1, 20) / 20
+BOOTSTRAPPED = "survival (Rust), 200 resamples"
+UNWEIGHTED = "The peer does not correct for censoring."
 each_size = pytest.mark.parametrize("rows", [10_000, 100_000])
 
 
@@ -107,6 +116,92 @@ def test_horizon_calibration(race, rows):
 
     note = "The peer only fits the two Cox models."
     race("Calibration at a horizon", data.size, ours, "survival (Rust)", theirs, 3, rtol=1e-6, note=note)
+
+
+def followed(data):
+    return FollowUp.checked(Outcomes.checked(data.time, data.event), HORIZON)
+
+
+def bootstrap_error(measure, *columns):
+    """What it takes to get an interval from a peer that gives none."""
+    draws = np.random.default_rng(0).integers(len(columns[0]), size=(200, len(columns[0])))
+    return np.std([measure(*(column[rows] for column in columns)) for rows in draws])
+
+
+@each_size
+def test_roc_curve(race, rows):
+    peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(rows)
+    codes = data.event.astype(np.int32)
+
+    def theirs():
+        return peer.time_dependent_roc(given[2], data.time, codes, [HORIZON], 200).auc[0]
+
+    def ours():
+        false, true = roc_curve(followed(data), given[2])
+        return np.trapezoid(true, false)
+
+    race("ROC curve", f"{data.size}, 200 points", ours, "survival (Rust)", theirs, 3, rtol=0.05, note=UNWEIGHTED)
+
+
+def test_accuracy_at_a_cut_off(race):
+    peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(10_000)
+    cutoff = np.array([given[2].min() + np.ptp(given[2]) / 2])
+
+    def sensitivity(risk, time, codes):
+        return peer.time_dependent_roc((risk > cutoff).astype(float), time, codes, [HORIZON], 3).sensitivity[0][1]
+
+    def theirs():
+        return bootstrap_error(sensitivity, given[2], data.time, data.event.astype(np.int32))
+
+    def ours():
+        return decision_curve(followed(data), given[2], cutoff, Design(None)).sensitivity.standard_error[0]
+
+    operation = "Sensitivity and its kin, with intervals"
+    race(operation, data.size, ours, BOOTSTRAPPED, theirs, 3, rtol=0.25, slow=True, note=UNWEIGHTED)
+
+
+def test_paired_net_benefit(race):
+    peer, (data, given) = pytest.importorskip("survival._survival"), with_risk(10_000)
+    risks = given[2], given[2] ** 2
+
+    def gain(time, codes, *both):
+        first, second = (peer.decision_curve_analysis(risk, time, codes, HORIZON, THRESHOLDS) for risk in both)
+        return first.net_benefit[9] - second.net_benefit[9]
+
+    def theirs():
+        return bootstrap_error(gain, data.time, data.event.astype(np.int32), *risks)
+
+    def ours():
+        follow_up = followed(data)
+        first, second = (dict(benefit_estimates(follow_up, risk, THRESHOLDS)) for risk in risks)
+        return [Design(None).interval(first[at] - second[at]) for at in first][9].standard_error
+
+    def corrected(time, event, *both):
+        return np.subtract(*(metrics.net_benefit(time, event, risk, HORIZON, THRESHOLDS[9])[0] for risk in both))
+
+    def expected():
+        return bootstrap_error(corrected, data.time, data.event, *risks)
+
+    operation, size = "Paired net benefit, with intervals", f"{data.size}, 19 thresholds"
+    race(operation, size, ours, BOOTSTRAPPED, theirs, 3, rtol=0.15, slow=True, note=UNWEIGHTED, expected=expected)
+
+
+def test_calibration_intercept(race):
+    peer, (data, given) = pytest.importorskip("statsmodels.duration.survfunc"), with_risk(10_000)
+
+    def intercept(time, event, hazard):
+        curve = peer.SurvfuncRight(time, event)
+        observed = 1 - curve.surv_prob[curve.surv_times <= HORIZON][-1]
+        return brentq(lambda shift: -np.expm1(-hazard * np.exp(shift)).mean() - observed, -3, 3, xtol=1e-8)
+
+    def theirs():
+        return bootstrap_error(intercept, data.time, data.event, -np.log1p(-given[2]))
+
+    def ours():
+        return intercept_estimate(followed(data), given[2]).standard_error()
+
+    operation = "Calibration intercept, with its interval"
+    race(operation, data.size, ours, "statsmodels and SciPy, 200 resamples", theirs, 3, rtol=0.15, slow=True)
 
 
 @pytest.mark.parametrize("metric", [metrics.antolini_c, metrics.mae_po], ids=lambda metric: metric.__name__)

@@ -1,5 +1,7 @@
 """The measures at a horizon on cohorts as they are collected: sampled, rounded, grouped, and unevenly followed."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -236,3 +238,27 @@ def test_a_working_model_settles_where_a_covariate_decides_the_period():
     model = CoxModel.fit(CoxRiskSets.of(Outcomes(year.astype(float), year < 8)), terms, ridge=1.0)
     assert np.ptp(model.coefficients @ terms) > 60
     assert model.derivatives()[0] == pytest.approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(85, 110))
+def test_tiny_awkward_cohorts_give_finite_figures_or_a_named_reason(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.integers(3, 40)
+    time, status = rng.choice([0, 0.5, 1, 2, 3, 3, 4], rows), rng.integers(0, 3, rows)
+    options = {
+        "entry": np.where(rng.random(rows) < 0.5, time * rng.choice([0, 0.5, 0.9], rows), 0),
+        "competing": status == 2,
+        "weights": rng.choice([1.0, 3.0, 50.0], rows),
+        "covariates": rng.integers(0, 3, (rows, rng.integers(4))),
+        "groups": np.arange(rows) % 3,
+    }
+    options = {name: value for name, value in options.items() if rng.random() < 0.6}
+    time = np.maximum(time, 0.1) if "entry" in options else time
+    risk = rng.choice([0, 0.1, 0.3, 0.5, 0.9, 1], rows)
+    with suppress(UndefinedError):
+        found = metrics.validate_risk(time, status == 1, risk, 3, thresholds=[0.2, 0.6], **options)
+        assert {*found.measures, *found.undefined} == set(metrics.MEASURE_TITLES)
+        assert np.isfinite(found.to_frame()).all(axis=None)
+        assert np.isfinite(
+            [*found.roc[0], *found.decision.to_frame()["low"], *found.curve.low] if found.curve else 0
+        ).all()

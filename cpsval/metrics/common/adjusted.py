@@ -364,7 +364,8 @@ def _untied(cut: Outcomes, edges: Floats) -> Floats:
     """For each cell, the chance that two of its events are at different times."""
     times, counts = np.unique(cut.time[cut.ended], return_counts=True)
     cells = np.searchsorted(edges, times)
-    return 1 - sum_by(cells, counts**2.0, len(edges)) / np.maximum(sum_by(cells, counts, len(edges)), 1) ** 2
+    tied, events = (np.bincount(cells, counts**power, len(edges)) for power in (2, 1))
+    return 1 - tied / np.maximum(events, 1.0) ** 2
 
 
 def _chances(

@@ -74,6 +74,9 @@ class Estimate:
     value: float
     influence: Floats
 
+    def __add__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value + other.value, self.influence + other.influence)
+
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.influence - other.influence)
 
@@ -155,9 +158,9 @@ class Design:
     def proportion(self, estimate: Estimate, rows: float) -> Interval:
         """Clopper and Pearson's interval, for the count that would give this standard error. At 0 or 1 it is `rows`."""
         value = min(max(estimate.value, 0.0), 1.0)
-        error = self.error(estimate.influence)[0]
+        error = float(np.linalg.norm(self.sums(estimate.influence)))
         tail = (1 - self.confidence) / 2
-        if ROUNDING < value < 1 - ROUNDING and error > ROUNDING:
+        if min(value, 1 - value, error) > 1e-9:  # and not 0 but for rounding
             rows = value * (1 - value) / error**2
         rows *= (ndtri(tail) / self.radius(self.freedom)) ** 2
         low, short = (

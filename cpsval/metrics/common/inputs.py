@@ -73,12 +73,13 @@ def risk_limits(risk: Floats) -> tuple[float, float]:
 
     Risks that were rounded lie about there. An arbitrary tiny distance would let a few rows decide a regression.
     """
-    low = risk.min(where=risk > _CLOSEST_TO_CERTAIN, initial=0.5) / 3
-    high = 1 - (1 - risk.max(where=risk < 1 - _CLOSEST_TO_CERTAIN, initial=0.5)) / 3
-    return (
-        float(low) if risk.min() <= _CLOSEST_TO_CERTAIN else _CLOSEST_TO_CERTAIN,
-        float(high) if risk.max() >= 1 - _CLOSEST_TO_CERTAIN else 1 - _CLOSEST_TO_CERTAIN,
-    )
+    low = _CLOSEST_TO_CERTAIN
+    high = 1 - _CLOSEST_TO_CERTAIN
+    if risk.min() <= low:
+        low = float(risk.min(where=risk > low, initial=0.5)) / 3
+    if risk.max() >= high:
+        high = 1 - (1 - float(risk.max(where=risk < high, initial=0.5))) / 3
+    return low, high
 
 
 def log_hazard_of(risk: Floats, limits: tuple[float, float] | None = None) -> Floats:

@@ -49,7 +49,8 @@ def brier_score(
         True where another event ended the row. `curves` are then one minus the cumulative incidence.
     censoring : Curves, optional
         G for each subject, P(C > t | x), from a model of censoring. Give it where censoring depends on covariates:
-        one G for all can then prefer a wrong model to the true one.
+        one G for all can then prefer a wrong model to the true one. These are plain inverse weights, so everyone must
+        have a chance of being followed. `validate_risk` does not need that.
 
     Returns
     -------

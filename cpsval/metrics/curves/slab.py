@@ -62,8 +62,9 @@ class SlabCalibration(Figures):
     score : float
         Cal_margin of the held-out rows in the slab.
     null_level : float
-        The mean of `score` if the curves are right.
+        The mean of `score` if the curves are right. It grows as the slab shrinks, and falls with censoring.
     p_value : float
+        From a weighted sum of χ², matched on three moments.
     slab : Slab
     rows : array
         The positions of the held-out rows in the slab.

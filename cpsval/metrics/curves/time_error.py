@@ -55,7 +55,9 @@ def mae_po(
 ) -> float:
     """The mean absolute error of predicted times, with a pseudo-time for each censored row.
 
-    A pseudo-time is the row's effect, by the jackknife, on the mean of the Kaplan–Meier curve.
+    A pseudo-time is the row's effect, by the jackknife, on the mean of the Kaplan–Meier curve. That mean is the step
+    area up to the last time, plus the area under the line from (0, 1) through the last point. Under heavy censoring
+    this line supplies much of the pseudo-times and the medians, so compare only models on the same rows.
 
     Parameters
     ----------

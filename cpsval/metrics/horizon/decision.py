@@ -1,6 +1,6 @@
 """Acting on a risk above a threshold: net benefit, sensitivity, specificity and the predictive values."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from cpsval.core.arrays import as_vector, refuse_rows
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.kernels import horizon as kernels
-from cpsval.kernels.types import ROUNDING, Floats, Ints
+from cpsval.kernels.types import Floats, Ints
 from cpsval.metrics.common.adjusted import AdjustedFollowUp, checked_follow_up
 from cpsval.metrics.common.estimate import Design, Estimate, Interval, stacked
 from cpsval.metrics.common.follow_up import FollowUp
@@ -20,7 +20,6 @@ from cpsval.metrics.common.inputs import as_risks
 
 MAX_THRESHOLDS = 10_000
 THRESHOLDS = np.arange(1, 100) / 100
-ACCURACIES = ("sensitivity", "specificity", "ppv", "npv")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,51 +51,55 @@ class DecisionCurve:
     _risk: Floats
     _design: Design
 
-    @cached_property
+    @property
     def sensitivity(self) -> Interval:
-        return self._shares(lambda treated: ((treated, 0.0), (1.0, 0.0)))
+        return self._accuracies["sensitivity"]
 
-    @cached_property
+    @property
     def specificity(self) -> Interval:
-        return self._shares(lambda treated: ((0.0, 1 - treated), (0.0, 1.0)))
+        return self._accuracies["specificity"]
 
-    @cached_property
+    @property
     def ppv(self) -> Interval:
-        return self._shares(lambda treated: ((treated, 0.0), (treated, treated)))
+        return self._accuracies["ppv"]
 
-    @cached_property
+    @property
     def npv(self) -> Interval:
-        return self._shares(lambda treated: ((0.0, 1 - treated), (1 - treated, 1 - treated)))
+        return self._accuracies["npv"]
 
     def to_frame(self) -> Any:
         """A pandas frame with a row per threshold. `low` and `high` are those of the net benefit."""
         import pandas as pd
 
-        columns = {name: values for name, values in vars(self).items() if name[0] != "_" and name not in ACCURACIES}
-        for name in ACCURACIES:
-            found = getattr(self, name)
+        columns = {name: values for name, values in vars(self).items() if name[0] != "_"}
+        for name, found in self._accuracies.items():
             columns |= {name: found.estimate, f"{name}_low": found.low, f"{name}_high": found.high}
         return pd.DataFrame(columns)
 
-    def _shares(self, parts: Callable[[Floats], tuple[tuple[Any, Any], tuple[Any, Any]]]) -> Interval:
-        """`parts` says who is in the part and who is in the whole, each with the event and without it."""
+    @cached_property
+    def _accuracies(self) -> dict[str, Interval]:
         follow_up = self._follow_up
-        cases = follow_up.mass * follow_up.outcome
-        controls = follow_up.mass - cases
-        found = []
+        cases = follow_up.observed
+        controls = Estimate(1 - cases.value, -cases.influence)
+        found: dict[str, list[Interval]] = {name: [] for name in ("sensitivity", "specificity", "ppv", "npv")}
         for threshold in self.thresholds:
-            part, whole = parts((self._risk > threshold).astype(float))
-            members = cases * whole[0] + controls * whole[1]
-            total = members.sum()
-            if total <= ROUNDING:
-                found.append(Interval(np.nan, np.nan, np.nan, np.nan))
-                continue
-            share = float(np.sum(cases * part[0] + controls * part[1]) / total)
-            surplus = follow_up.mean(part[0] - share * whole[0], part[1] - share * whole[1])
-            found.append(
-                self._design.proportion(Estimate(share, surplus.influence / total), total**2 / (members @ members))
+            treated = self._risk > threshold
+            caught = follow_up.mean(treated, 0.0)
+            alarmed = follow_up.mean(0.0, treated)
+            spared = controls - alarmed
+            shares = (
+                (caught, cases, follow_up.outcome),
+                (spared, controls, 1 - follow_up.outcome),
+                (caught, caught + alarmed, treated),
+                (spared, spared + cases - caught, ~treated),
             )
-        return stacked(found)
+            for intervals, (part, whole, inside) in zip(found.values(), shares, strict=True):
+                members = follow_up.mass * inside
+                if members.any() and whole.value > 0:
+                    intervals.append(self._design.proportion(part.over(whole), whole.value**2 / (members @ members)))
+                else:
+                    intervals.append(Interval(np.nan, np.nan, np.nan, np.nan))
+        return {name: stacked(intervals) for name, intervals in found.items()}
 
     def summary(self) -> str:
         """At how many thresholds the predictions beat both treating everyone and treating nobody."""
@@ -164,8 +167,9 @@ def decision_curve(follow_up: FollowUp, risk: Floats, thresholds: Floats, design
     values, errors = np.empty((2, len(thresholds)))
     for place, benefit, rows, own in _benefits(follow_up, risk, thresholds):
         values[place] = benefit
+        # Equal, independent rows need no visit to the untreated.
         if design.groups is None and follow_up.outcomes.weights is None and rows is not None:
-            errors[place] = np.sqrt(max(own @ own - benefit**2 / len(risk), 0.0))  # without visiting the untreated
+            errors[place] = max(float(own @ own) - benefit**2 / len(risk), 0.0) ** 0.5
         else:
             errors[place] = np.linalg.norm(design.sums(_estimate(follow_up, benefit, rows, own).influence))
     band = design.around(values, errors, design.freedom)

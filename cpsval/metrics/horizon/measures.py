@@ -10,14 +10,14 @@ from cpsval.core.arrays import as_vector
 from cpsval.core.curves.base import Curves
 from cpsval.core.errors import UndefinedError
 from cpsval.kernels.concordance import keys_of_floats
-from cpsval.kernels.horizon import area_under_roc
+from cpsval.kernels.horizon import area_under_roc, roc_points
 from cpsval.kernels.types import Floats
 from cpsval.metrics.common.adjusted import AdjustedFollowUp, checked_follow_up
 from cpsval.metrics.common.estimate import Design, Estimate, Figures
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import as_risks
 from cpsval.metrics.common.pairs import Pairs
-from cpsval.metrics.common.ranks import mass_below, rank, sort_keys, sum_by
+from cpsval.metrics.common.ranks import mass_below, rank, sort_keys
 from cpsval.metrics.horizon.calibration_curve import CalibrationCurve, CalibrationFit, intercept_estimate
 
 
@@ -285,10 +285,7 @@ def auc_estimate(follow_up: FollowUp, score: Floats) -> Estimate:
 
 def roc_curve(follow_up: FollowUp, score: Floats, points: int = 200) -> tuple[Floats, Floats]:
     """The false and true positive rates as the cut-off falls, at points evenly spaced along the curve."""
-    ranks, _ = rank(score)
-    cases = follow_up.mass * follow_up.outcome
-    rates = np.array([np.append(0.0, sum_by(ranks, mass)[::-1].cumsum()) for mass in (follow_up.mass - cases, cases)])
-    # A doubly robust outcome can step back.
-    rates = np.maximum.accumulate(rates / rates[:, -1:], axis=1).clip(0.0, 1.0)
-    kept = np.unique(np.searchsorted(rates.sum(axis=0), np.linspace(0, 2, points)))
-    return rates[0, kept], rates[1, kept]
+    observed = float(follow_up.mass @ follow_up.outcome)
+    rates = roc_points(*sort_keys(keys_of_floats(score)), follow_up.mass, follow_up.outcome, observed, points)
+    false, true = np.maximum.accumulate(rates, axis=1).clip(0.0, 1.0)  # a doubly robust outcome can step back
+    return false, true

@@ -173,7 +173,7 @@ class HorizonValidation:
         mine, theirs = (
             [one.horizon, one._design.groups, *vars(one._follow_up.outcomes).values()] for one in (self, other)
         )
-        if not all(np.array_equal(*pair) for pair in zip(mine, theirs, strict=True)):
+        if not all(np.array_equal(*pair) for pair in zip(mine, theirs, strict=True)):  # type: ignore[arg-type]
             raise InputError("A paired difference needs the same rows in the same order, and the same horizon.")
 
     def _add(self, name: str, estimate: Estimate, most: float = np.inf) -> None:
@@ -196,7 +196,7 @@ class HorizonValidation:
         error = logs.standard_error
         self.estimates["observed_expected"] = ratio
         self.measures["observed_expected"] = Interval(
-            ratio.value, float(np.exp(logs.low)), float(np.exp(logs.high)), error * ratio.value
+            ratio.value, float(np.exp(logs.low)), float(np.exp(min(logs.high, 30.0))), error * ratio.value
         )
 
     @contextmanager
