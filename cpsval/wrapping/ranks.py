@@ -24,6 +24,7 @@ from cpsval.wrapping.support import FollowUp
 # factor of 1 + (the first + the second × how much censoring differs between subjects) / √events.
 _DOUBT, _DOUBT_PER_SPREAD = 2.0, 8.0
 _INDEX_EFFECT = 3.0  # the prior standard deviation of its coefficient; that of a log quantile's is 1
+_EARLY_VISITS = 0.02  # this share of the inspections may come before what counts as the first
 _KEPT_SCORES = 100
 _INWARDS = 1 - 1e-12  # so that rounding cannot carry a bound past a step of its curve
 
@@ -36,6 +37,7 @@ class RankRule:
     centre: Floats
     effects: Floats
     doubt: float
+    first_visit: float
     plain: bool  # without entry or competing events
     # Finding a rank takes a pass over the rows, which a stream of single subjects should not pay each time.
     _found: dict[tuple[Tail, float, bytes], Floats] = field(default_factory=dict)
@@ -44,13 +46,18 @@ class RankRule:
     def fit(cls, calibrated: Curves, outcomes: Outcomes, follow_up: FollowUp) -> Self:
         """`outcomes` has no competing rows: each is censored when it would have been, since it never has the event."""
         curves = calibrated if outcomes.entry is None else calibrated.restart(outcomes.entry)
-        score = scores_at(curves, outcomes.time[:, None])[:, 0].clip(0.0)
+        first_visit = _first_visit(outcomes)
+
+        def scores(time: Floats) -> Floats:
+            return scores_at(curves, np.maximum(time, first_visit * outcomes.event)[:, None])[:, 0].clip(0.0)
+
+        score = scores(outcomes.time)
         if outcomes.last_ok is None:
             seen = outcomes.event & (outcomes.time <= calibrated.follow_up)
             last_ok = None
         else:
             seen = outcomes.event & (outcomes.last_ok < calibrated.follow_up)
-            last_ok = np.where(seen, scores_at(curves, outcomes.last_ok[:, None])[:, 0].clip(0.0, score), score)
+            last_ok = np.where(seen, np.minimum(scores(outcomes.last_ok), score), score)
 
         terms = _terms(follow_up)
         centre = terms.mean(axis=0)
@@ -60,7 +67,7 @@ class RankRule:
         adjusted = Outcomes(score * risk, seen, last_ok=None if last_ok is None else last_ok * risk)
         doubt = 1 + (_DOUBT + _DOUBT_PER_SPREAD * follow_up.indices.std(axis=0).max()) / np.sqrt(seen.sum() + 1)
         plain = outcomes.entry is None and not calibrated.competing
-        return cls(ProductLimit.by_row(adjusted, plus_one=True), centre, effects, doubt, plain)
+        return cls(ProductLimit.by_row(adjusted, plus_one=True), centre, effects, doubt, first_visit, plain)
 
     def check(self, dependence: float, survived: Floats) -> None:
         """Dependence and inspections are only allowed for from time 0, for one kind of event."""
@@ -70,7 +77,8 @@ class RankRule:
         levels = np.maximum(self._levels("lower", follow_up, confidences, dependence), confidences)
         if isinstance(curves, ConditionalCurves):
             levels[curves.unknown] = 1.0
-        return curves.invert(levels)
+        bounds = curves.invert(levels)
+        return np.where(bounds < self.first_visit, 0.0, bounds)
 
     def upper_bounds(self, curves: Curves, follow_up: FollowUp, confidences: Floats, dependence: float) -> Floats:
         levels = np.minimum(self._levels("upper", follow_up, confidences, dependence), 1.0 - confidences)
@@ -85,6 +93,17 @@ class RankRule:
             if len(self._found) < _KEPT_SCORES:
                 self._found[key] = scores
         return np.exp(-scores / np.exp((_terms(follow_up) - self.centre) @ self.effects)[:, None])
+
+
+def _first_visit(outcomes: Outcomes) -> float:
+    """About when inspections start, or 0 without any. A lower bound before it is given as 0.
+
+    An event found at a first inspection may have come at once, so it would count against every bound above 0, and a
+    tenth of such rows would leave everyone with 0. This way it counts only if that row's own bound would be above 0.
+    """
+    if outcomes.last_ok is None or not (passed := outcomes.last_ok[outcomes.last_ok > 0]).size:
+        return 0.0
+    return float(np.quantile(passed, _EARLY_VISITS))
 
 
 def _terms(follow_up: FollowUp) -> Floats:

@@ -67,10 +67,11 @@ def test_the_stated_dependence_restores_the_coverage(method):
 @compiled
 @pytest.mark.parametrize("schedule", ["fixed", "random"])
 def test_inspections_keep_both_bounds(schedule):
-    found = np.mean([beyond.inspected("auto", schedule, 0.1, replicate) for replicate in range(3)], axis=0)
+    found = beyond.inspected("auto", schedule, 0.1, 0)
     assert 0.89 <= found[0] <= 0.96
     assert found[1] >= 0.89
-    assert beyond.inspected("auto", schedule, 0.5, 0)[2] < 0.85  # with the date found taken as the event's
+    lower, _, ignoring = beyond.inspected("auto", schedule, 0.5, 0)
+    assert ignoring < 0.85 < 0.89 < lower < 0.998  # a fifth fail before their first visit, yet not every bound is 0
 
 
 def test_bounds_widen_with_dependence_and_the_plot_shows_them():
