@@ -94,7 +94,7 @@ def _fill_steps(keys: Keys, starts: Ints, extra: int, survival: Floats) -> None:
         total = float(len(rows) + extra)
         at_risk, mass, level = total, 1.0, 1.0
         curve[0] = 1.0
-        passed = np.int64(0)  # a plain 0 would have `long_tie` compiled twice
+        passed = int(stratum < 0)  # 0, but the constant would have `long_tie` compiled twice
         while passed < len(rows):
             tied = long_tie(rows, passed)
             if tied == 0:

@@ -70,7 +70,6 @@ class Check(Record):
     counterexample: Incident | None = None
     failure: Incident | None = None
     cause: str = ""  # a likely cause of a violation, where the rates point to one
-    example: dict[str, list[float]] = {}  # some of the first replicate's numbers, for a picture
     excused: bool = False  # the method raised, but only where it promised nothing
 
     @property

@@ -11,6 +11,7 @@ from threading import Lock
 from typing import Any, Protocol
 
 import cloudpickle
+from numba.core.event import install_timer
 
 from cpsval.core.arrays import check_count
 from cpsval.study.plugins.loaded_code import Code, CodeWatch
@@ -20,7 +21,7 @@ from cpsval.study.run.worker import Worker
 
 MAX_JOBS = 1024
 _WORTH_A_MENTION = 5  # seconds in one call of a method
-_WORTH_WORKERS = 2.0  # CPU seconds, which is about what they take to start and to load their kernels
+_WORTH_WORKERS = 2.0  # seconds, which is about what they take to start and to load their kernels
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class ThisProcess:
     def __init__(self, open_pool: Callable[[], Backend] | None = None) -> None:
         self._watch = CodeWatch()
         self._open_pool = open_pool
-        self._due = time.process_time() + _WORTH_WORKERS
+        self._seconds = 0.0
         self._pool: Backend | None = None
 
     @property
@@ -70,9 +71,20 @@ class ThisProcess:
         return self._pool is None
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Pending:
-        if self._open_pool and not self._pool and time.process_time() >= self._due:
+        if self._open_pool and not self._pool and self._seconds >= _WORTH_WORKERS:
             self._pool = self._open_pool()
-        return self._pool.submit(function, *arguments) if self._pool else Pending(partial(function, *arguments))
+        return (
+            self._pool.submit(function, *arguments) if self._pool else Pending(partial(self._run, function, arguments))
+        )
+
+    def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        started = time.process_time()
+        compiling: list[float] = []
+        with install_timer("numba:compiler_lock", compiling.append):
+            value = function(*arguments)
+        if not compiling:  # which workers would only do again
+            self._seconds += time.process_time() - started
+        return value
 
     def newly_loaded(self) -> list[Code]:
         return self._pool.newly_loaded() if self._pool else [self._watch.newly_loaded()]
