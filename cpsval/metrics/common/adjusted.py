@@ -33,7 +33,6 @@ from cpsval.kernels.types import Floats, Ints
 from cpsval.metrics.common.estimate import Estimate
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.common.inputs import censoring_weights, check_censoring, log_hazard_of
-from cpsval.metrics.common.ranks import sum_by
 
 MAX_COVARIATES = 200
 _CELLS = 16
