@@ -67,8 +67,8 @@ def report(collection: Collection, wrong: list[Results], right: list[Results]) -
     header = ["Method", "What it does", "Exit status", "Fits", "What was found", "Trigger"]
     return f"""# {collection.title} caught, and false alarms
 
-Made by `python -m simulations.corner_faults`. Each method goes once through the default run of `cpsval search`, which is
-the first part of `cpsval validate`, on a seed of its own, from {wrong[0].seed} up. Brackets hold exact 95% binomial intervals.
+Made by `python -m simulations.corner_faults`. Each method goes once through `cpsval search`, which is the first part
+of `cpsval validate`, on a seed of its own, from {wrong[0].seed} up. Brackets hold exact 95% binomial intervals.
 
 {table(["", "Methods", "Median fits"], rates)}
 

@@ -72,13 +72,13 @@ class RunningCheck:
             return True
         return self.verdict == "inconclusive" and self.judgement.interval_so_far[1] > self.judgement.standard.tolerance
 
-    def suspicion(self) -> float:
+    def suspicion(self, widest: float = inf) -> float:
         """Its excess in standard errors. See `Judgement.suspicion`."""
         if not self.judgement:
             return 0.0
         spec = self.plan.scenarios[self.check.scenario].spec
         levels = self.judgement.standard.levels
-        return self.judgement.suspicion(levels * (1 - levels) * (1 / spec.n_calibration + 1 / spec.n_test), 2.0, inf)
+        return self.judgement.suspicion(levels * (1 - levels) * (1 / spec.n_calibration + 1 / spec.n_test), 2.0, widest)
 
     @property
     def likely_replicates(self) -> float:

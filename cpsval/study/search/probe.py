@@ -18,10 +18,9 @@ from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session
 from cpsval.study.search.dimensions import Point, forms_of, scenario_keys
 from cpsval.study.search.space import Space
-from cpsval.study.spec import MethodEntry, ScenarioEntry, Study
+from cpsval.study.spec import ScenarioEntry, Study
 
 FIRST_LOOK = 32
-_GUESS_WEIGHT = 2.0
 _INHERITED = ("seed", "tolerance", "asymptotic_tolerance", "max_replicates", "slow")
 
 
@@ -73,14 +72,8 @@ class Probe:
 
     def suspicion(self, widest: float = np.inf) -> tuple[float, str]:
         """The largest excess in standard errors, and its claim. See `Judgement.suspicion`."""
-        [spec] = self.study.scenarios
-        found = [(-np.inf, "")]
-        for check in self.checks:
-            if check.judgement:
-                levels = check.judgement.standard.levels
-                guess = levels * (1 - levels) * (1 / spec.n_calibration + 1 / spec.n_test)
-                found.append((check.judgement.suspicion(guess, _GUESS_WEIGHT, widest), check.check.claim.name))
-        return max(found)
+        found = [(check.suspicion(widest), check.check.claim.name) for check in self.checks if check.judgement]
+        return max(found, default=(-np.inf, ""))
 
 
 @dataclass
@@ -107,7 +100,9 @@ class Prober:
             return None
         if forms_of(point):  # judged by rates alone: right methods differ in their last digits, and at random
             claims = [claim for claim in claims if isinstance(CLAIMS[claim], RateClaim)]
-        parent, entry, number = self.session.plan.study, self.method.entry, self._names[stem] + 1
+        parent = self.session.plan.study
+        entry = self.method.entry
+        number = self._names[stem] + 1
         name = f"{self.prefix}{stem}" + (f"-{number}" if number > 1 else "")
         try:
             study = Study(
@@ -116,11 +111,7 @@ class Prober:
                 false_alarm_budget=budget or parent.false_alarm_budget,
                 levels=tuple(levels),
                 min_replicates=FIRST_LOOK,
-                methods=(
-                    MethodEntry(
-                        name=entry.name, title=entry.title, use=entry.use, options=entry.options, claims=tuple(claims)
-                    ),
-                ),
+                methods=(entry.model_copy(update={"claims": tuple(claims), "scenarios": ("*",), "member_of": None}),),
                 scenarios=(ScenarioEntry(name=name, **scenario_keys(point)),),
             )
             plan = Plan(study, {entry.name: self.method})
