@@ -11,11 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from cpsval.core.curves.base import Curves
 from cpsval.core.protocols import Sample, Setting, SurvivalModel
 from cpsval.kernels.types import Floats
-from cpsval.scenarios.pilot import Pilot
+from cpsval.scenarios.laws.base import Law
 
 NumberType = Literal["float64", "float32", "int64", "int32"]
 
-_PILOT_ROWS = 4096
+_PILOT_ROWS = 2048
 _COLUMNS = {"all": slice(None), "first": slice(1), "last": slice(-1, None)}
 _COVARIATE_KEYS = ("covariate_type", "covariate_unit", "covariate_offset", "missing", "codes", "covariate_zeros")
 
@@ -53,10 +53,10 @@ class Forms(BaseModel):
 class Presentation:
     """From a scenario's clean arrays to those that a method sees, and back as far as that is possible."""
 
-    def __init__(self, forms: Forms, pilot: Pilot) -> None:
+    def __init__(self, forms: Forms, law: Law) -> None:
         self.forms = forms
-        self._law = pilot.law
-        X = pilot.X[:_PILOT_ROWS]
+        self._law = law
+        X = law.draw((_PILOT_ROWS if forms.alters_covariates else 1,), np.random.default_rng(0))[0]
         self._columns = np.arange(X.shape[1])[_COLUMNS[forms.untidy_columns]]
         self._least, self._usual, self._most = np.quantile(X, [0, 0.5, 1], axis=0)
         oddness = self.oddness(X)

@@ -190,7 +190,7 @@ class Scenario:
     @cached_property
     def presentation(self) -> Presentation:
         """How its rows are shown to a method."""
-        return Presentation(self.spec, self._pilot)
+        return Presentation(self.spec, self.law)
 
     @cached_property
     def _subgroups(self) -> Subgroups:

@@ -28,9 +28,9 @@ COLLECTIONS = {
         BUGS,
         RIGHTS,
         "A model wrote these methods with no knowledge of the search. The search was changed after they had been seen, "
-        "so this result is not blind. The first, blind run was of `cpsval validate`, with seed 0. It caught 29 of the "
-        "30 bugs and passed all 10 right methods. It missed `IntegerCovariates`, and "
-        "columns that are mostly 0 were then added to its space.",
+        "so this result is not blind. The first, blind run caught 29 of the 30 bugs, through `cpsval validate` with "
+        "seed 0. It missed `IntegerCovariates`, and columns that are mostly 0 were then added to the search. Only the "
+        "first two right methods were searched in that run, and neither failed.",
     ),
     "corner-faults": Collection(
         "Corner faults",

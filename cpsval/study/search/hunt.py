@@ -39,6 +39,7 @@ _ATTEMPTS = 20  # for each scenario that a wave needs
 _MOST_HINTS = 32  # scenarios
 _WIDEST = 16.0  # ranking caps a variance at this many times its guess, so that one rare disaster stands out
 _PLAIN, _SUSPECT = 6.0, 2.5  # standard errors, at which a scenario is confirmed at once, or at the end of its wave
+_LARGE_SUSPECT = 1.5  # below which a very large scenario gets no more fits
 _MOST_TO_CONFIRM = 2048
 _FEW_LEVELS_SHARE = 0.9  # of the fits, when they are counted as calls: the last wave's suspects need some
 
@@ -202,9 +203,8 @@ class Hunt:
         shares = np.array(list(weights.values()))
         assumed = list(weights)[rng.choice(len(shares), p=shares / shares.sum())]
         point = space.neighbour(lead[0], assumed, rng) if lead else space.draw(assumed, rng.choice(_BOLDNESS), rng)
-        if self._starts_slowly() and "large_calibration" not in assumed:
-            return point | {name: min(point[name], _SLOW_ROWS) for name in SIZES if name in point}
-        return point
+        most = _SLOW_ROWS if self._starts_slowly() and "large_calibration" not in assumed else tour.GAUGED_ROWS
+        return point | {name: min(point[name], most) for name in SIZES if name in point}
 
     def _draw(self, point: Callable[[], Point], size: int) -> list[Probe]:
         return list(islice(filter(None, (self._make(point()) for _ in range(_ATTEMPTS * size))), size))
@@ -226,7 +226,7 @@ class Hunt:
                     return
             ranked = ranked[len(suspects) :]
             kept = -(-len(probes) // _KEPT)
-            probes = [probe for *_, probe in ranked[:kept]]
+            probes = [probe for score, _, probe in ranked[:kept] if score > _LARGE_SUSPECT or not probe.is_large]
             if not stage:  # code that seldom runs has seldom been tested
                 self._rare += [(probe, claim) for _, claim, probe in ranked]
                 self._rare = [entry for entry in self._rare if self._ledger.is_rare(entry[0])][-2 * _KEPT :]

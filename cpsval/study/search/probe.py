@@ -16,7 +16,7 @@ from cpsval.study.run.rounds import play_round
 from cpsval.study.run.running_check import RunningCheck
 from cpsval.study.run.scenario_run import ScenarioRun
 from cpsval.study.run.session import Session
-from cpsval.study.search.dimensions import Point, forms_of, scenario_keys
+from cpsval.study.search.dimensions import SIZES, Point, forms_of, scenario_keys
 from cpsval.study.search.space import Space
 from cpsval.study.spec import ScenarioEntry, Study
 
@@ -55,6 +55,10 @@ class Probe:
     @property
     def branches(self) -> set[Branch]:
         return {branch for check in self.checks for branch in check.tally.branches}
+
+    @property
+    def is_large(self) -> bool:
+        return not forms_of(self.point).keys().isdisjoint((*SIZES, "n_covariates", "noise_covariates"))
 
     @property
     def calls(self) -> int:
