@@ -7,6 +7,7 @@ from cpsval.study import load_study, run_study
 SMALL = {"name": "small", "n_calibration": 20, "n_test": 20, "n_train": 30}
 CENSORED = {**SMALL, "name": "censored", "censoring": "exponential", "rate": 0.5}
 LOOSE = {"tolerance": 0.1, "asymptotic_tolerance": 0.1, "min_replicates": 16, "levels": [0.1, 0.5]}
+LOOSE["slow"] = False  # however busy the machine
 
 
 def study(methods=("mondrian_cps",), scenarios=(SMALL,), **keys):

@@ -28,6 +28,7 @@ scenarios = [{name = "small", n_calibration = 20, n_test = 20}]
 levels = [0.5]
 tolerance = 0.1
 min_replicates = 64
+slow = false
 """
 METHOD = """
 import ctypes, os, subprocess, sys, time, numpy as np

@@ -19,6 +19,7 @@ methods = ["mine.py:Mine"]
 scenarios = [{name = "small", n_calibration = 20, n_test = 20}]
 levels = [0.5]
 min_replicates = 3000
+slow = false
 tolerance = 0.1
 """
 SLOW = """

@@ -141,7 +141,8 @@ def test_the_budget_is_split_among_the_checks_that_can_raise_a_false_alarm():
     fixed = {"max_replicates": 16, "false_alarm_budget": 0.02}
     shared = by_claim(run_study(study(claims=CLAIMS, **fixed)))["upper_validity"]
     alone = run_study(study(claims=["upper_validity"], **fixed | {"false_alarm_budget": 0.01})).checks[0]
-    assert shared.interval == alone.interval
+    assert shared.interval[0] == alone.interval[0]
+    assert shared.interval[1] < alone.interval[1]  # `holds` gets the whole budget
 
 
 def test_blocks_tile_the_replicates():

@@ -38,7 +38,9 @@ def dear(monkeypatch):
 
 
 def run(method, time_budget=None, out=None, **keys):
-    spec = study(["mine"], [LARGER, SMALL, CENSORED], **{"min_replicates": 64, "keep_going": False} | keys)
+    spec = study(
+        ["mine"], [LARGER, SMALL, CENSORED], **{"min_replicates": 64, "keep_going": False, "slow": None} | keys
+    )
     return run_study(spec, objects={"mine": method}, time_budget=time_budget, out=out)
 
 
