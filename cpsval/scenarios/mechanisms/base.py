@@ -87,7 +87,7 @@ class Mechanism(Component):
 
 def solve_factor(pilot: Pilot, unit: Censoring, rate: float) -> float:
     """A row is censored when T / C exceeds the factor, so the factor is a quantile of that ratio."""
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         ratio = pilot.time / pilot.censor(unit.draw)
     factors, counts = np.unique(ratio[np.isfinite(ratio)], return_counts=True)
     misses = np.abs(1 - counts.cumsum() / len(ratio) - rate)[factors > 0]
