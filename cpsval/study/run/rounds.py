@@ -59,7 +59,9 @@ def _suspicion(run: ScenarioRun) -> float:
 
 
 def _has_estimate(run: ScenarioRun) -> bool:
-    errors = [running.judgement.standard_error.max() for running in run.open_in("first_look") if running.judgement]
+    judgements = filter(None, (running.judgement for running in run.open_in("first_look")))
+    level = run.plan.study.usual_level
+    errors = [one.standard_error[:, one.standard.levels <= level].max(initial=0.0) for one in judgements]
     return run.done >= _MOST or (run.done >= _FEWEST and max(errors, default=0.0) <= _PRECISE)
 
 
