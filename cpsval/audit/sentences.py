@@ -266,9 +266,9 @@ def _if_informative(results: AuditResults) -> list[str]:
         return [f"{supposing}."]
     change = "lose" if ratio.low <= 1 <= ratio.high else "reach"
     if model.tipping.dependence is None:
-        tipping = f"No factor up to {brief(MOST_DEPENDENCE)} would make its interval {change} 1."
+        tipping = f"No factor up to {brief(MOST_DEPENDENCE)} would make that ratio's interval {change} 1."
     else:
-        tipping = f"Its interval would {change} 1 at a factor of {model.tipping.dependence:.3g}."
+        tipping = f"It would take a factor of {model.tipping.dependence:.3g} for that ratio's interval to {change} 1."
     ratios = " to ".join(fixed(value, 2) for value in model.tipping.ratios)
     return [f"{supposing}, and observed/expected {ratios}.", tipping]
 

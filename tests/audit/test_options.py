@@ -138,7 +138,7 @@ def everything(tmp_path_factory):
     frame = FRAME.assign(site=site, older=FRAME["age"] > 60, old=HIGH, new=np.where(FRAME.index < 560, TRUE, np.nan))
     frame.to_csv(folder / "data.csv", index=False)
     pd.DataFrame({"old": [0.1, 0.5]}).to_csv(folder / "new.csv", index=False)
-    options = [
+    options = ["--risk=old", "--risk=new", "--horizon=20", "--by=site", "--by=older", "--cutoff=0.3", "--drop-missing"]
         "--risk",
         "old",
         "--risk",

@@ -4,7 +4,7 @@ import numpy as np
 
 from cpsval.audit.reading.cohort import MIN_EVENTS
 from cpsval.core.errors import InputError
-from cpsval.kernels.types import Floats
+from cpsval.kernels.types import ROUNDING, Floats
 from cpsval.metrics.common.follow_up import FollowUp
 from cpsval.metrics.horizon.measures import auc_estimate
 
@@ -29,7 +29,7 @@ def runs_backwards(follow_up: FollowUp, risk: Floats) -> str | None:
     error = np.linalg.norm(auc.influence)
     # In a small cohort the ranking may be right by chance.
     if (
-        auc.value + 3 * error < 0.5
+        auc.value + 3 * error < 0.5 - ROUNDING
         or (auc.value <= 0.5 and far_off)
         or (auc.value - error <= 0.5 and fits_flipped and np.ptp(risk))
     ):

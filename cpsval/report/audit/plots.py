@@ -41,6 +41,7 @@ def cutoff_plots(results: AuditResults) -> dict[str, Plot]:
         plots["roc"] = Plot(f"ROC curve {when(results)}", *axes, series, marks=marks, diagonal=True, tall=True)
     if gains := [(look, model.name, model.gain) for look, model in enumerate(results.models) if model.gain]:
         shown = _thresholds_shown(gains[0][2].x, [model for model in results.models if model.decision])
+        shown = min(shown, 90)  # nearer to certainty, the noise would fill the picture
         series = [
             Series(*(values[:shown] for values in (gain.x, gain.y, gain.low, gain.high)), label=name, look=look)
             for look, name, gain in gains
@@ -87,7 +88,12 @@ def group_curves(results: AuditResults, breakdown: Breakdown) -> dict[str, Plot]
     x, y = _calibration_axes(results, [one for series in by_group for one in series], 0.0)
     return {
         f"calibration-{number}": Plot(
-            group.label, x, replace(y, label=f"{y.label}: {group.label}"), series, diagonal=True, tall=True
+            group.label,
+            x,
+            replace(y, label=f"{y.label}, {breakdown.column} = {group.label}"),
+            series,
+            diagonal=True,
+            tall=True,
         )
         for number, (group, series) in enumerate(zip(breakdown.groups, by_group, strict=True), 1)
         if series

@@ -174,7 +174,7 @@ def _bars(plot: Plot, x: Scale, y: Scale) -> list[list[Point]]:
 
 def _series(series: Series, look: int, shift: int, x: Scale, y: Scale, sideways: bool) -> Iterator[Shape]:
     """Points are moved along x by `shift`, so that the error bars of different series do not hide each other."""
-    places = [x(value) + shift * (series.style == "points") for value in series.x]
+    places = [x(value) + shift * (sideways or series.style == "points") for value in series.x]
 
     def points(values: Sequence[float]) -> list[Point]:
         return [(y(value), at) if sideways else (at, y(value)) for at, value in zip(places, values, strict=False)]
