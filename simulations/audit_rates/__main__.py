@@ -117,7 +117,7 @@ def advice_rows(replicates: int) -> Iterator[list[str]]:
 
 @click.command()
 @out_option("audit_rates")
-@click.option("--replicates", type=click.IntRange(1), default=250, show_default=True)
+@click.option("--replicates", type=click.IntRange(1), default=150, show_default=True)
 def main(out: Path, replicates: int) -> None:
     """Measure how often the audit's tests reject, and how often it advises a change."""
     audits = -(-replicates // 5)

@@ -59,6 +59,14 @@ def test_true_risks_are_cleared_and_twice_their_hazard_is_not(design):
     assert "total" in found_in(frame.assign(risk=1 - (1 - frame["risk"]) ** 2), options).faults
 
 
+@pytest.mark.parametrize("more", [{}, {"competing": 0.5, "dropout_by_age": 0.8}], ids=str)
+def test_small_case_cohort_samples_raise_few_false_alarms(more):
+    design = CohortDesign(500, 0.35, effect=1.0, dropout=0.5, sampled=0.1, **more)
+    cohorts = (design.cohort(np.random.default_rng(seed)) for seed in range(30))
+    # More than 5 of 30 has a chance of 0.3% at the 5% level.
+    assert sum(found_in(frame, design.options).finding == "miscalibrated" for frame in cohorts) <= 5
+
+
 def test_three_sites_are_accepted_but_clear_nothing():
     assert found_in(*drawn(CohortDesign(2000, 0.3, sites=3, site_variance=0.02))).finding == "too_few_events"
 

@@ -66,13 +66,7 @@ class Steps:
 
     def residuals(self, predicted: Predicted, groups: Ints | None) -> "Residuals":
         step_variance = np.zeros(len(self.ends))
-        weights = np.ones(len(self.outcomes)) if self.outcomes.weights is None else self.outcomes.weights
-        # A weight may depend on the outcome, as when all cases are sampled. The variance can be predicted only for
-        # the part of it that an event would have too. For the rest, it is the one observed.
-        shared = weights
-        if self.outcomes.weights is not None:
-            of_events = weights[self.outcomes.event]
-            shared = np.minimum(weights, np.quantile(of_events, 0.9, weights=of_events, method="inverted_cdf"))
+        weights, shared = _sampling(self.outcomes)
         importance = weights * shared
 
         def compute(rows: Ints, curves: Curves) -> Floats:
@@ -91,11 +85,36 @@ class Steps:
         total = by_step.sum(axis=1)
         seen = table[:, -1] * weights
         unshared = 1 - shared / weights
-        variance = importance * table[:, -2] + unshared * total**2
+        variance = importance * table[:, -2]
+        if unshared.any():
+            risk = predicted.risks(self.edges[-1:], max(self.edges[0], 0.0))[:, 0]
+            variance += _placed_by_cases(unshared @ total**2, weights * (seen > 0), risk)
         if groups is None and self.outcomes.competing is not None:
             # Only the living can have the event, and they weigh most, so the predicted variance may fall short.
             groups = np.arange(len(total))
         return Residuals(total, variance, seen, seen - total, by_step, step_variance + unshared @ by_step**2, groups)
+
+
+def _sampling(outcomes: Outcomes) -> tuple[Floats, Floats]:
+    """Each row's weight, and the part of it that the row would have had with the event too.
+
+    A weight may depend on the outcome, as when all cases are sampled. Only that part's variance can be predicted.
+    """
+    if outcomes.weights is None:
+        return np.ones(len(outcomes)), np.ones(len(outcomes))
+    of_events = outcomes.weights[outcomes.event]
+    usual = np.quantile(of_events, 0.9, weights=of_events, method="inverted_cdf")
+    return outcomes.weights, np.minimum(outcomes.weights, usual)
+
+
+def _placed_by_cases(variance: float, cases: Floats, risk: Floats) -> Floats:
+    """Share out the variance of sampling those without the event.
+
+    Where few of them were drawn, the residual is large just as their own variance vanishes. The cases show where they
+    should have been: one with the risk p implies (1 − p)/p others, each with the residual p.
+    """
+    implied = cases * risk * (1 - risk)
+    return variance * implied / max(implied.sum(), 1e-300)
 
 
 def _middles(edges: Floats) -> Floats:
@@ -213,7 +232,9 @@ class AdjustedResiduals(Residuals):
         risk = risks[:, -1]
         weight = len(last) * last.mass
         total = weight * (last.outcome - risk)
-        variance = weight**2 * risk * (1 - risk) if last.outcomes.weights is None else total**2
+        weights, shared = _sampling(last.outcomes)
+        variance = weight**2 * shared / weights * risk * (1 - risk)
+        variance += _placed_by_cases((1 - shared / weights) @ total**2, weight * last.case, risk)
         units = np.arange(len(last)) if groups is None else groups
         nothing = np.empty(0)
         return cls(total, variance, weight * last.outcome, weight * risk, nothing, nothing, units, follow_ups, risks)

@@ -49,6 +49,8 @@ def methods_paragraph(results: AuditResults) -> str:
     assert horizon is not None
     estimator = "the Aalen–Johansen estimator" if data.competing else "the Kaplan–Meier estimator"
     regression = "Fine–Gray model" if data.competing else "Cox model"
+    if results.censoring.adjusted:
+        regression = "complementary log-log regression of the doubly robust outcome"
     sentences = [
         f"Predictions of the event {when(results)} were validated on {counted(data.rows, 'row')}, with "
         f"{counted(horizon.events, 'event')} by then. Follow-up was cut at that horizon."
