@@ -226,7 +226,8 @@ class Hunt:
                     return
             ranked = ranked[len(suspects) :]
             kept = -(-len(probes) // _KEPT)
-            probes = [probe for score, _, probe in ranked[:kept] if score > _LARGE_SUSPECT or not probe.is_large]
+            cheap = [probe for probe in probes if not (probe.is_large or self._starts_slowly())]
+            probes = [probe for score, _, probe in ranked[:kept] if score > _LARGE_SUSPECT or probe in cheap]
             if not stage:  # code that seldom runs has seldom been tested
                 self._rare += [(probe, claim) for _, claim, probe in ranked]
                 self._rare = [entry for entry in self._rare if self._ledger.is_rare(entry[0])][-2 * _KEPT :]
