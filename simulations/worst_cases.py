@@ -10,6 +10,7 @@ from cpsval.study import Results, load_study, run_study
 from cpsval.study.rates import worst_rate
 from simulations.reporting import out_option, progress, table, write
 
+HEADER = ["Method", "Claims", "Scenarios", "Fits", "Finding"]
 FORESTS = ("random_survival_forest", "quantile_forest")  # they grow a forest for each scenario
 
 
@@ -38,7 +39,7 @@ forests for fewer), wherever the assumptions of one of its claims hold, at a fal
 at its first finding. Finding nothing is no certificate, and a longer search sees more:
 `cpsval search --method NAME --fits 20000`.
 
-{table(["Method", "Claims", "Scenarios", "Fits", "Finding"], rows)}
+{table(HEADER, rows)}
 """
 
 

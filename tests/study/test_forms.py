@@ -139,7 +139,12 @@ def test_numbers_are_read_from_r_too(tmp_path):
 def test_calls_in_pieces_and_in_another_order_change_no_right_answer(method):
     def estimate(**keys):
         scenario = {"name": "s", "n_train": 20, "n_calibration": 99, "n_test": 41, **keys}
-        spec = study([method if isinstance(method, str) else "mine"], [scenario], max_replicates=8, min_replicates=8)
+        spec = study(
+            [method if isinstance(method, str) else "mine"],
+            [scenario],
+            max_replicates=8,
+            claims=["lower_bound_coverage"],
+        )
         checks = run_study(spec, objects={"mine": method}).checks
         return next(check.band.estimate for check in checks if check.claim == "lower_bound_coverage")
 
