@@ -334,7 +334,7 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         }
     except (LookupError, TypeError):
         raise ValueError("its twin is incomplete") from None
-    moved = {"horizon": None, "models": [], "twin_design": design, "format_1_twin": twin}
+    moved: dict[str, Any] = {"horizon": None, "models": [], "twin_design": design, "format_1_twin": twin}
     return {key: stored[key] for key in kept if key in stored} | moved
 
 

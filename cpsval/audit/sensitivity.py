@@ -6,6 +6,7 @@ competing event is left as it is. The idea of bounding the ratio of hazards is S
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Leavers:
             // max(self._count, 1)
         )
         missed = np.searchsorted(times, cut.time[left], side="right")
-        self._levels = [
+        self._levels: list[tuple[Any, Any]] = [
             (np.average(relative[left][own], weights=share[own]), np.bincount(missed[own], share[own], len(times) + 1))
             for own in (level == number for number in np.unique(level))
         ]
@@ -83,7 +84,7 @@ class Leavers:
 
     def _later_events(self, factor: float) -> float:
         """The share of the cohort that has the event between leaving and the horizon."""
-        hazard = min(factor, 1e12) * self._steps
+        hazard = factor * self._steps
         return sum(events_after_leaving(leaving, own * hazard, self._other_steps) for own, leaving in self._levels)
 
 

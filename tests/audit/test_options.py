@@ -147,20 +147,6 @@ def everything(tmp_path_factory):
     frame.to_csv(folder / "data.csv", index=False)
     pd.DataFrame({"old": [0.1, 0.5]}).to_csv(folder / "new.csv", index=False)
     options = ["--risk=old", "--risk=new", "--horizon=20", "--by=site", "--by=older", "--cutoff=0.3", "--drop-missing"]
-        "--risk",
-        "old",
-        "--risk",
-        "new",
-        "--horizon",
-        "20",
-        "--by",
-        "site",
-        "--by",
-        "older",
-        "--cutoff",
-        "0.3",
-        "--drop-missing",
-    ]
     files = [str(folder / "data.csv"), "--apply", str(folder / "new.csv"), "--out", str(folder / "out")]
     return frame[:560], folder / "out", CliRunner().invoke(main, ["audit", *files, *options], catch_exceptions=False)
 

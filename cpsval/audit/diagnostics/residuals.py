@@ -88,7 +88,7 @@ class Steps:
         variance = importance * table[:, -2]
         if unshared.any():
             risk = predicted.risks(self.edges[-1:], max(self.edges[0], 0.0))[:, 0]
-            variance += _placed_by_cases(unshared @ total**2, weights * (seen > 0), risk)
+            variance += _placed_by_cases(unshared * total**2, weights * (seen > 0), risk)
         if groups is None and self.outcomes.competing is not None:
             # Only the living can have the event, and they weigh most, so the predicted variance may fall short.
             groups = np.arange(len(total))
@@ -107,14 +107,14 @@ def _sampling(outcomes: Outcomes) -> tuple[Floats, Floats]:
     return outcomes.weights, np.minimum(outcomes.weights, usual)
 
 
-def _placed_by_cases(variance: float, cases: Floats, risk: Floats) -> Floats:
+def _placed_by_cases(variances: Floats, cases: Floats, risk: Floats) -> Floats:
     """Share out the variance of sampling those without the event.
 
     Where few of them were drawn, the residual is large just as their own variance vanishes. The cases show where they
     should have been: one with the risk p implies (1 − p)/p others, each with the residual p.
     """
     implied = cases * risk * (1 - risk)
-    return variance * implied / max(implied.sum(), 1e-300)
+    return variances.sum() * implied / max(implied.sum(), 1e-300)
 
 
 def _middles(edges: Floats) -> Floats:
@@ -234,7 +234,7 @@ class AdjustedResiduals(Residuals):
         total = weight * (last.outcome - risk)
         weights, shared = _sampling(last.outcomes)
         variance = weight**2 * shared / weights * risk * (1 - risk)
-        variance += _placed_by_cases((1 - shared / weights) @ total**2, weight * last.case, risk)
+        variance += _placed_by_cases((1 - shared / weights) * total**2, weight * last.case, risk)
         units = np.arange(len(last)) if groups is None else groups
         nothing = np.empty(0)
         return cls(total, variance, weight * last.outcome, weight * risk, nothing, nothing, units, follow_ups, risks)

@@ -43,7 +43,7 @@ def cutoff_plots(results: AuditResults) -> dict[str, Plot]:
         shown = _thresholds_shown(gains[0][2].x, [model for model in results.models if model.decision])
         shown = min(shown, 90)  # nearer to certainty, the noise would fill the picture
         series = [
-            Series(*(values[:shown] for values in (gain.x, gain.y, gain.low, gain.high)), label=name, look=look)
+            Series(gain.x[:shown], gain.y[:shown], gain.low[:shown], gain.high[:shown], name, look=look)
             for look, name, gain in gains
         ]
         axes = (
