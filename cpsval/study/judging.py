@@ -6,7 +6,7 @@ A slow study takes a first look at its own scenarios before the search, and then
 from collections.abc import Callable
 from functools import partial
 
-from cpsval.study.plugins.contract import Contract, check_contract
+from cpsval.study.run.contract import Contract, check_contract
 from cpsval.study.run.rounds import Progress, Rounds, scenario_runs
 from cpsval.study.run.schedule import Schedule
 from cpsval.study.run.session import Session
