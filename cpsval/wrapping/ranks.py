@@ -103,7 +103,9 @@ def _first_visit(outcomes: Outcomes) -> float:
     """
     if outcomes.last_ok is None or not (passed := outcomes.last_ok[outcomes.last_ok > 0]).size:
         return 0.0
-    return float(np.quantile(passed, _EARLY_VISITS))
+    gaps = (outcomes.time - outcomes.last_ok)[outcomes.event]
+    # Where inspections are frequent, even early events have passed many, and one gap is nearer the truth.
+    return float(min(np.quantile(passed, _EARLY_VISITS), np.median(gaps) if len(gaps) else 0.0))
 
 
 def _terms(follow_up: FollowUp) -> Floats:

@@ -25,7 +25,8 @@ def test_the_quick_weibull_model_is_that_of_lifelines():
 def test_the_report_on_bounds_has_every_section(tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "ROWS", 200)
     monkeypatch.setattr(measure, "NEW_ROWS", 200)
-    monkeypatch.setattr(measure, "patients", measure.drives)
+    drives = measure.drives()
+    monkeypatch.setattr(measure, "patients", lambda: (drives[0], drives[1] / 12, drives[2]))
     monkeypatch.setattr(beyond, "ROWS", 100)
     monkeypatch.setattr(beyond, "NEW_ROWS", 100)
     monkeypatch.setattr(default_bounds, "MODELS", ["Weibull"])

@@ -33,8 +33,8 @@ def test_the_wrapper_the_study_and_the_audit_give_the_same_bounds():
     plugin.prepare(SimpleNamespace(model=SimpleNamespace(curves=too_hopeful)))
     study = plugin.fit(None, Sample(X, time, event), rng=rng)
     cohort = read_inputs(pd.DataFrame(X, columns=["a", "b"]).assign(time=time, event=event), curves=too_hopeful(X))
-    crossfit, everyone = Examination(cohort).crossfit(), np.arange(400)
-    audit = crossfit.calibrate(DEFAULT_METHOD, everyone).recalibrate(crossfit._predictions(np.argsort(cohort.rows)))
+    crossfit, everyone = Examination(cohort).crossfit, np.arange(400)
+    audit = crossfit.fit(DEFAULT_METHOD, everyone).curves(crossfit._own(np.argsort(cohort.rows)))
 
     for side in ("lower_bound", "upper_bound"):
         expected = getattr(wrapper, side)(X, 0.8)
