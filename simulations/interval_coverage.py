@@ -109,7 +109,7 @@ def coverage(setting: Setting, replicates: int, population: int, rng: np.random.
 
 @click.command()
 @out_option("interval_coverage")
-@click.option("--replicates", type=click.IntRange(2), default=500, show_default=True)
+@click.option("--replicates", type=click.IntRange(2), default=400, show_default=True)
 @click.option("--population", type=click.IntRange(500), default=200_000, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(out: Path, replicates: int, population: int, seed: int) -> None:
