@@ -277,7 +277,7 @@ class Recommendation(Record):
 class AuditResults(Record):
     """All that an audit's report shows. Results stored in format 1 are migrated as they are read."""
 
-    format: Literal[2] = 2
+    format: Literal[2, 3] = 3
     seed: int
     provenance: dict[str, Any]
     data: Data

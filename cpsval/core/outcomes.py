@@ -12,6 +12,7 @@ from cpsval.kernels.types import Bools, Floats, Ints
 
 Train = tuple[ArrayLike, ArrayLike] | None
 
+_MOST_WEIGHT = 1e12
 _EVENT_CODING = (
     "Code events as 1 or True and censored rows as 0 or False; for another coding pass `event == event_value`."
 )
@@ -154,6 +155,6 @@ def _as_last_ok(last_ok: ArrayLike, time: Floats, event: Bools) -> Floats:
 
 def _as_weights(weights: ArrayLike) -> Floats:
     values = as_vector("weights", weights)
-    mend = "A sampling weight is one over the row's chance of being sampled, so it is positive and finite."
-    refuse_rows("weights", values, ~(np.isfinite(values) & (values > 0)), mend)
+    mend = "A sampling weight is one over the row's chance of being sampled: positive, and from 1e-12 to 1e12."
+    refuse_rows("weights", values, ~((values > 1 / _MOST_WEIGHT) & (values < _MOST_WEIGHT)), mend)
     return values

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT = 2  # every addition to format 1 has a default, so both open as they are
+FORMAT = 3  # every addition since format 1 has a default, so all open as they are
 BROKEN_COVERAGE = 0.89  # of a 90% bound
 _WIDEST_CERTIFICATE = 0.1  # at which a 90% bound may miss twice as often as it says
 
@@ -215,7 +215,7 @@ class Search(Record):
 class StudyRecord(Record):
     """All that a run stores, and what follows from it without words."""
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     seed: int
     provenance: dict[str, Any]  # versions, platform, workers and seconds
     name: str

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from cpsval.core.files import write_atomically
 from tests.benchmarks.table import Table
 
 
@@ -36,7 +35,7 @@ def table(pytestconfig):
     yield results
     path = Path(os.environ.get("CPSVAL_BENCHMARK_TABLE", pytestconfig.rootpath / "reports" / "benchmarks.md"))
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, results.markdown())
+    path.write_text(results.markdown(), encoding="utf-8")
 
 
 @pytest.fixture(scope="session")

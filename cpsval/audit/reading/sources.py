@@ -21,7 +21,7 @@ from cpsval.core.errors import InputError, unknown_name
 
 MAX_FILE_BYTES = 4_000_000_000
 MAX_ROWS = 10_000_000
-_FORMATS = "CSV or TSV, which may be compressed, or .xlsx, .dta, .sav, .sas7bdat, .xpt or .parquet"
+_FORMATS = "CSV or TSV, which may be compressed, or .xlsx, .xls, .ods, .dta, .sav, .sas7bdat, .xpt or .parquet"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _PYREADSTAT_READERS = {".dta": "read_dta", ".sav": "read_sav", ".sas7bdat": "read_sas7bdat", ".xpt": "read_xport"}
 
