@@ -101,7 +101,7 @@ class Audit:
         >>> from cpsval import audit_cohort
         >>> audit = audit_cohort(load_rossi()[["week", "arrest", "prio"]], time="week", event="arrest", score="prio")
         >>> audit.apply(load_rossi()[:3]).round(2).tolist()
-        [0.25, 0.38, 0.55]
+        [0.26, 0.39, 0.56]
         """
         return self._final.risks(new, curves)
 

@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 
 from cpsval.audit.reading.cohort import Cohort
-from cpsval.core.aalen_johansen import competing_as_event, spared_of_event
+from cpsval.core.aalen_johansen import competing_as_event
 from cpsval.core.cox import MAX_FIT_ROWS, CoxFit, CoxModel
 from cpsval.core.cox_risk_sets import CoxRiskSets
 from cpsval.core.curves.base import Curves
-from cpsval.core.curves.grid import Interpolation, SurvivalCurves
 from cpsval.core.outcomes import Outcomes
 from cpsval.kernels.types import Floats, Ints
 from cpsval.wrapping import cross_fitting
+from cpsval.wrapping.working_models import CauseSpecificCox
 
 FOLDS = 10
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and never fall into step with the folds
@@ -66,39 +66,25 @@ def log_hazard(curves: Curves, time: float) -> Floats:
 
 
 @dataclass(frozen=True)
-class CauseFits:
-    """A Cox model of the event on standardised columns, and another of any competing event."""
-
-    fits: list[CoxFit]
-
-    @classmethod
-    def of(cls, X: Floats, outcomes: Outcomes) -> Self:
-        return cls([CoxFit.fit(X, cause) for cause in _causes(outcomes)])
-
-    def curves(self, X: Floats) -> Curves:
-        return _incidence([fit.curves(X) for fit in self.fits])
-
-
-@dataclass(frozen=True)
 class OneTermCox:
     """The model on a user's score, or the new baseline and slope."""
 
     standardise: Standardiser
-    causes: CauseFits
+    causes: CauseSpecificCox
 
     @classmethod
     def of(cls, term: Floats, outcomes: Outcomes) -> Self:
         standardise = Standardiser.of(term)
-        return cls(standardise, CauseFits.of(standardise(term), outcomes))
+        return cls(standardise, CauseSpecificCox.fit(standardise(term), outcomes))
 
     def curves(self, term: Floats) -> Curves:
         return self.causes.curves(self.standardise(term))
 
     def line(self, start: float, horizon: float) -> tuple[float, float] | None:
         """The a and b in: risk from `start` to `horizon` = 1 − exp(−exp(a + b · term)). Two causes have no such."""
-        fit, *competing = self.causes.fits
+        fit = self.causes.own
         before, after = fit.curves(np.zeros((1, 1))).evaluate(np.array([[start or -1.0, horizon]]))[0]
-        if competing or not 0 < after < before:
+        if self.causes.other or not 0 < after < before:
             return None
         slope = float(fit.coefficients[0] / self.standardise.scale)
         return float(np.log(np.log(before / after)) - slope * self.standardise.centre), slope
@@ -106,27 +92,14 @@ class OneTermCox:
 
 def cross_fitted_curves(X: Floats, outcomes: Outcomes, fold: Ints) -> Curves:
     """Each row's coefficients come from the other folds. The baseline is then fitted once, to those log risks."""
-    by_cause = []
-    for cause in _causes(outcomes):
-        log_risk = np.empty(len(X))
+    causes = [outcomes] if outcomes.competing is None else [outcomes, competing_as_event(outcomes)]
+    rows = thin(np.arange(len(X)), MAX_FIT_ROWS)
+    log_risks = np.empty((len(causes), len(X)))
+    fits = []
+    for cause, log_risk, only_its_own in zip(causes, log_risks, np.eye(len(causes)), strict=True):
         for others, own in cross_fitting.each_fold(fold):
             seen = thin(others, MAX_FIT_ROWS)
             log_risk[own] = X[own] @ CoxFit.fit(X[seen], cause[seen]).coefficients
-        rows = thin(np.arange(len(X)), MAX_FIT_ROWS)
         pooled = CoxModel(CoxRiskSets.of(cause[rows]), log_risk[None, rows], np.ones(1))
-        by_cause.append(CoxFit.of(pooled, cause[rows]).curves(log_risk[:, None]))
-    return _incidence(by_cause)
-
-
-def _causes(outcomes: Outcomes) -> list[Outcomes]:
-    return [outcomes] if outcomes.competing is None else [outcomes, competing_as_event(outcomes)]
-
-
-def _incidence(by_cause: list[Curves]) -> Curves:
-    """One minus the cumulative incidence of the first cause."""
-    if len(by_cause) == 1:
-        return by_cause[0]
-    own, other = by_cause
-    grid = np.union1d(own.grid, other.grid)
-    interpolation: Interpolation = "linear" if getattr(own, "linear", True) else "step"
-    return spared_of_event(SurvivalCurves.trusted(grid, own.evaluate(grid[None]), interpolation), other)
+        fits.append(replace(CoxFit.of(pooled, cause[rows]), coefficients=only_its_own))
+    return CauseSpecificCox(fits[0], fits[1] if fits[1:] else None).curves(log_risks.T)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cpsval.audit.crossfit import CrossFit, Predicted, Recalibration
-from cpsval.audit.fitting import CauseFits, OneTermCox, thin
+from cpsval.audit.fitting import OneTermCox, thin
 from cpsval.audit.predictors import FilledCurves, unrounded
 from cpsval.audit.reading import read_new
 from cpsval.audit.results import AS_GIVEN, REFITTED
@@ -17,6 +17,7 @@ from cpsval.core.curves.base import Curves
 from cpsval.core.errors import InputError
 from cpsval.kernels.types import Ints
 from cpsval.study.numbers import brief
+from cpsval.wrapping.working_models import CauseSpecificCox
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,6 @@ class FinalModel:
         return OneTermCox.of(self.crossfit.model.column[self._rows], self.crossfit.cohort.outcomes[self._rows])
 
     @cached_property
-    def _on_covariates(self) -> CauseFits:
+    def _on_covariates(self) -> CauseSpecificCox:
         cohort = self.crossfit.cohort
-        return CauseFits.of(cohort.covariates.X[self._rows], cohort.outcomes[self._rows])
+        return CauseSpecificCox.fit(cohort.covariates.X[self._rows], cohort.outcomes[self._rows])
