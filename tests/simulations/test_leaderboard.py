@@ -69,7 +69,7 @@ def test_a_small_leaderboard_puts_validity_before_sharpness(tmp_path, monkeypatc
         ("wrong@a", "candes"),
     ]
     assert "candes (needs everyone's censoring time)" in (tmp_path / "out/leaderboard.md").read_text(encoding="utf-8")
-    assert "uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/comparison.svg").getroot().itertext())
+    assert "Uncalibrated" in "".join(ElementTree.parse(tmp_path / "out/comparison.svg").getroot().itertext())
 
 
 @pytest.mark.parametrize(("coverage", "counts"), [(0.88, (1, 0)), (0.885, (0, 1)), (0.895, (0, 1)), (0.9, (0, 0))])
