@@ -157,8 +157,7 @@ class Plan:
         # Smoothed, restarted and exact p-values have no meaning under a bounded dependence, or with inspections.
         usual = CAUTIOUS_CLAIMS if {"dependence", "last_ok"}.intersection(entry.extras) else CLAIMS
         allowed = usual if entry.claims is None else entry.claims
-        if sum(level <= 0.5 for level in self.levels_of(method.entry.name)) < 2:
-            names = [name for name in names if name != "monotone_bounds"]  # one bound cannot cross another
+        names = _checkable(names, self.levels_of(method.entry.name))
         return [
             name
             for name in CLAIMS
@@ -213,12 +212,17 @@ class Plan:
                 for check in self.checks
                 if expect.covers(self.methods[check.method].entry, self.handles[check.scenario].entry)
             }
-            for name in expect.claims:
+            for name in _checkable(expect.claims, self.study.levels):
                 if name not in checked:
                     raise InputError(
                         f"expect #{number} names {name!r}, which the study does not check for that method and "
                         "scenario. Add it to `claims`."
                     )
+
+
+def _checkable(claims: Sequence[str], levels: Sequence[float]) -> list[str]:
+    """Bounds cannot cross if only one is asked for."""
+    return [name for name in claims if name != "monotone_bounds" or sum(level <= 0.5 for level in levels) > 1]
 
 
 def _may_run(method: PlannedMethod, entry: ScenarioEntry) -> bool:

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from cpsval.cli import main
 from cpsval.study import load_results, run_study
 from cpsval.study.explain import pace_lines
+from cpsval.study.plan import Plan
 from cpsval.study.replay import replay
 from cpsval.study.run import session
 from tests.study.helpers import CENSORED, SMALL, OrderStatistic, study
@@ -93,6 +94,12 @@ def test_a_slow_studys_failure_replays():
     results = run_study(spec, isolate=False)
     failure = next(check.failure for check in results.checks if check.failure)
     assert replay(results, "Fragile", "small", failure.replicate, isolate=False).went_wrong
+
+
+def test_one_level_leaves_out_the_check_that_bounds_never_cross_and_any_expectation_of_it():
+    crossing = {"method": "*", "scenario": "*", "claims": ["monotone_bounds"], "verdict": "violated", "why": ""}
+    plan = Plan(study(levels=[0.1], expect=[crossing]))
+    assert "monotone_bounds" not in {check.claim.name for check in plan.checks}
 
 
 class OnlyAt80(OrderStatistic):
