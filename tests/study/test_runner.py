@@ -168,7 +168,7 @@ def test_stored_results_are_strict_json_and_checked_on_reading(two_scenarios, tm
     path = tmp_path / "results.json"
     stored = json.loads(path.read_text(encoding="utf-8"), parse_constant=pytest.fail)
     for change, message in [
-        ({"format": 3}, "format 3"),
+        ({"format": 4}, "format 4"),
         ({"checks": [{}]}, "damaged at checks.0"),
         ({"data": {}}, "an audit"),
     ]:
