@@ -68,7 +68,7 @@ class CensoringQuantile:
         # The index was fitted on these rows, so trees would find even one that is mere noise.
         extra *= len(X) * extra.var() > least_evidence
         edges = np.vstack([own_edges, _edges(extra)])
-        codes = np.column_stack([codes, bin_columns(extra, edges[-1:])])
+        with_index = np.column_stack([codes, bin_columns(extra, edges[-1:])])
         trees = []
         for stage in _STAGES:
             for _ in range(stage.rounds):
@@ -76,6 +76,9 @@ class CensoringQuantile:
                 pooled = ProductLimit.by_row(ratios, plus_one=False)
                 scores = _scores(pooled, ratios, stage)
                 columns, cuts, leaf = grow(codes, scores, stage.least_rows, least_evidence)
+                # The index comes second: it would blur a step that a column gives exactly.
+                if not leaf.any() and extra.any():
+                    columns, cuts, leaf = grow(with_index, scores, stage.least_rows, least_evidence)
                 if not leaf.any():
                     break
                 factors = _leaf_factors(pooled, ratios, leaf, stage.share_above) ** stage.pace

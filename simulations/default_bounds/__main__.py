@@ -100,7 +100,7 @@ def main(out: Path, replicates: int, first: int | None) -> None:
         _populations("held-out populations, composed at random", list(COMPOSED)[:first], replicates),
         _populations("hard populations, one of which changed the guard", list(WRITTEN)[:first], replicates),
         _lengths(replicates),
-        _beyond(replicates**2 // 2),
+        _beyond(replicates * (replicates - 1)),
         _cohorts(max(2, replicates // 2)),
     ]
     write(out / "default_bounds.md", "\n".join([opening, *parts]))

@@ -51,6 +51,12 @@ def test_it_follows_each_subjects_own_censoring(end, quantile):
     assert np.mean((ratio > 0.8) & (ratio < 1.2)) > 0.9
 
 
+@pytest.mark.compiled
+def test_the_smooth_index_does_not_blur_steps():
+    end = np.exp((X[:, 0] > 0.5) + 1.0 * (X[:, 1] < 0.5))
+    assert np.mean(np.abs(supported(X, seen(end)) / end - 1) < 0.03) > 0.93
+
+
 @pytest.mark.parametrize("by_event", [False, True])
 def test_stray_long_times_do_not_stretch_it(by_event):
     stray = np.argsort(np.argsort(X[:, 0])) < 6  # and they are alike
