@@ -18,8 +18,9 @@ CASES = {
 
 
 def search(name: str, assumed: tuple[str, ...], fits: int, seed: int = 0) -> Results:
-    """Of a built-in method that makes the cautious claims under `assumed` alone, even if it is a control."""
-    stated = {"claims": {claim: [assumed] for claim in CAUTIOUS_CLAIMS}, "breaks": property()}  # unreadable, so absent
+    """Of a built-in method that makes the cautious claims, or those that it breaks, under `assumed` alone."""
+    claims = getattr(method_class(name), "breaks", CAUTIOUS_CLAIMS)
+    stated = {"claims": {claim: [assumed] for claim in claims}, "breaks": property()}  # unreadable, so absent
     study = load_study("plugin", methods=[name], baseline=None, search={"fits": fits, "certify": False}, seed=seed)
     return run_study(study, objects={name: type(name, (method_class(name),), stated)})
 
@@ -36,9 +37,9 @@ def main(out: Path, fits: int, seed: int) -> None:
     ]
     opening = f"""# The search under dependent censoring and inspections
 
-Made by `python -m simulations.dependence_search`, with seed {seed}. Each method claims valid bounds, intervals and
-p-values under one mechanism, and is searched there alone for about {fits:,} fits. A search ends at its first finding.
-All but `mondrian_cps` are wrong on purpose."""
+Made by `python -m simulations.dependence_search`, with seed {seed}. Each method is searched under one mechanism alone,
+for about {fits:,} fits or until a first finding. `mondrian_cps` claims valid bounds, intervals and p-values there. The
+others are wrong on purpose, and claim the bounds that they are known to break."""
     write(out / "dependence.md", "\n\n".join([opening, *sections]) + "\n")
 
 
