@@ -37,7 +37,7 @@ def test_a_cell_of_the_grid_is_coloured_by_its_verdict_and_never_green_where_it_
         "c": [PROMISED] * 3,
     }
     assert grid.length(grid.methods[2]) == 0.91
-    assert sentences(example)[-1].endswith("falls short for b in 1. It covers in all of them for c.")
+    assert sentences(example)[-1].endswith("falls short in 1 for b. It covers in all of them for c.")
 
 
 def test_titles_choose_the_grids_rows_and_name_its_columns():
@@ -59,7 +59,7 @@ def test_the_four_pictures_count_their_checks():
     bound, monotone, subgroups, lifelines = (picture.sentence for picture in study_context(example)["pictures"])
     assert "no point lies below the dashed line, in 1 check." in bound
     assert "rises with time, in only 1 of 2 checks." in monotone
-    assert "0.01 for good and 0.20 for other" in subgroups
+    assert "0.010 for good and 0.200 for other" in subgroups
     assert lifelines.startswith("The two curves agree")
     assert render_html(example).count("<figure><h3>") == 4
 

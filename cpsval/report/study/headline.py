@@ -87,8 +87,8 @@ def _safe_methods(overview: Overview, index: Index) -> Iterator[Statement]:
     if not any(short.values()):
         return
     rows = len(overview.scenarios)
-    counts = [f"{method_name(own, index)} in {count}" for own, count in short.items() if count]
-    text = f"Of the {rows} settings below, the 90% lower bound falls short for {listed(counts)}."
+    counts = [f"{count} for {method_name(own, index)}" for own, count in short.items() if count]
+    text = f"Of the {rows} settings below, the 90% lower bound falls short in {listed(counts)}."
     if never := [method_name(own.name, index) for own in overview.methods if _always_covers(own, overview)]:
         text += f" It covers in all of them for {listed(never)}."
     yield Statement(text)

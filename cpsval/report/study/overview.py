@@ -55,11 +55,14 @@ class Overview:
         }
         measured = {scenario for _, scenario in self._cells}
         scenarios = [scenario for scenario in index.results.scenarios if scenario.name in measured]
-        scenarios = [scenario for scenario in scenarios if scenario.title] or scenarios
+        chosen = [scenario for scenario in scenarios if scenario.title]
+        scenarios = chosen or scenarios
+        # Where a study has chosen its grid, a method that is there for another check stays out.
+        run = (chosen and checks.keys() & self._cells.keys()) or self._cells.keys()
         self.methods = [
             method
             for method in index.candidates
-            if 2 * sum((method.name, scenario.name) in self._cells for scenario in scenarios) > len(scenarios)
+            if 2 * sum((method.name, scenario.name) in run for scenario in scenarios) > len(scenarios)
         ]
         lowest = {own.name for own in sorted(scenarios, key=self._lowest)[:_MOST_ROWS]}
         self.scenarios = [scenario for scenario in scenarios if scenario.name in lowest]

@@ -138,7 +138,7 @@ def _subgroups(checks: Sequence[Check], index: Index) -> Iterator[Picture]:
     series = [replace(_band_plot(c, index).series[0], label=index.method_label(c.method)) for c in shown]
     plot = Plot("Calibration by subgroup", Axis("predicted survival"), Axis("error in the worst subgroup"), series, 0.0)
     ranked = sorted(shown, key=lambda check: check.estimate or 0.0)
-    ends = (f"{c.estimate:.2f} for {index.method_label(c.method)}" for c in (ranked[0], ranked[-1]))
+    ends = (f"{c.estimate:.3f} for {index.method_label(c.method)}" for c in (ranked[0], ranked[-1]))
     sizes = " and ".join(dict.fromkeys(ends))
     sentence = f"A method that is right for every subgroup stays at 0; the largest error is {sizes}."
     where = f"Shown: {index.scenario_label(shown[0].scenario)}, with bands for the Monte Carlo error."

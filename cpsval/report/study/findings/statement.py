@@ -1,5 +1,6 @@
 """A finding and its sentences, in a form that HTML and Markdown can both show."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -45,7 +46,7 @@ def name(text: str) -> str:
 def method_name(method: str, index: Index) -> str:
     """A proper name is prose. Any other is set apart, since it may be any text."""
     label = index.method_label(method)
-    return name(label) if label == method or not label.replace(" ", "").replace("-", "").isalnum() else label
+    return name(label) if label == method or not re.fullmatch(r"[^\W_]+(?:[ –-][^\W_]+)*", label) else label
 
 
 def listed(words: Sequence[str]) -> str:
