@@ -1,5 +1,6 @@
 """Run the default search on two sets of methods, and count the wrong verdicts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from simulations.reporting import out_option, progress, share, table, write
 @dataclass(frozen=True)
 class Collection:
     title: str
-    wrong: list[type]
-    right: list[type]
+    wrong: Sequence[type]
+    right: Sequence[type]
     origin: str
 
 
