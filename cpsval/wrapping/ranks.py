@@ -24,7 +24,7 @@ from cpsval.wrapping.support import FollowUp
 # factor of 1 + (the first + the second × how much censoring differs between subjects) / √events.
 _DOUBT, _DOUBT_PER_SPREAD = 2.0, 8.0
 _INDEX_EFFECT = 3.0  # the prior standard deviation of its coefficient; that of a log quantile's is 1
-_EARLY_VISITS = 0.02  # this share of the inspections may come before what counts as the first
+_MANY_EARLY = 0.04  # of the inspected rows, found at their first inspection
 _KEPT_SCORES = 100
 _INWARDS = 1 - 1e-12  # so that rounding cannot carry a bound past a step of its curve
 
@@ -96,16 +96,16 @@ class RankRule:
 
 
 def _first_visit(outcomes: Outcomes) -> float:
-    """About when inspections start, or 0 without any. A lower bound before it is given as 0.
+    """About when inspections start, or 0 if few rows fail by then. A lower bound before it is given as 0.
 
     An event found at a first inspection may have come at once, so it would count against every bound above 0, and a
     tenth of such rows would leave everyone with 0. This way it counts only if that row's own bound would be above 0.
     """
-    if outcomes.last_ok is None or not (passed := outcomes.last_ok[outcomes.last_ok > 0]).size:
+    if outcomes.last_ok is None:
         return 0.0
-    gaps = (outcomes.time - outcomes.last_ok)[outcomes.event]
-    # Where inspections are frequent, even early events have passed many, and one gap is nearer the truth.
-    return float(min(np.quantile(passed, _EARLY_VISITS), np.median(gaps) if len(gaps) else 0.0))
+    early = outcomes.event & (outcomes.last_ok == 0)
+    many = early.sum() > _MANY_EARLY * np.count_nonzero(outcomes.time)
+    return float(np.quantile(outcomes.time[early], 0.25)) if many else 0.0
 
 
 def _terms(follow_up: FollowUp) -> Floats:

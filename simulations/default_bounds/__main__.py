@@ -88,7 +88,7 @@ def _beyond(replicates: int) -> str:
 
 @click.command()
 @out_option("default_bounds")
-@click.option("--replicates", type=click.IntRange(min=2), default=6, show_default=True)
+@click.option("--replicates", type=click.IntRange(min=2), default=3, show_default=True)
 @click.option("--first", type=click.IntRange(min=1), help="Run only so many populations of each set.")
 def main(out: Path, replicates: int, first: int | None) -> None:
     """Measure the coverage and length of the wrapper's default bounds."""
