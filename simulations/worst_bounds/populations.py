@@ -111,7 +111,7 @@ class Population:
         parts = [(_SHAPES[shape], rng.permutation(self.columns)[:2], rng.normal(size=self.columns)) for shape in shapes]
 
         def each(X: Floats) -> Floats:
-            return np.column_stack([shape(X, *X[:, pair].T, numbers) for shape, pair, numbers in parts])
+            return np.column_stack([shape(X, X[:, pair[0]], X[:, pair[1]], u) for shape, pair, u in parts])
 
         centre = each(pilot).mean(axis=0)
         weights = size * rng.choice([-1, 1], len(shapes)) / each(pilot).std(axis=0) / np.sqrt(len(shapes))
