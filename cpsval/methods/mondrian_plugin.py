@@ -138,6 +138,6 @@ class EventsOnlyMondrian(MondrianMethod):
 
     def prepare(self, setting: Setting) -> None:
         X, time = setting.train.X[setting.train.event], setting.train.time[setting.train.event]
-        slopes = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), time)[0][1:]
+        slopes = np.linalg.lstsq(np.column_stack([np.ones(len(X)), np.asarray_chkfinite(X)]), time)[0][1:]
         # Not a matrix product, whose rounding depends on a row's position: equal rows must get equal scores.
         self.score = lambda X: np.einsum("...d,d->...", X, slopes)
