@@ -138,7 +138,7 @@ def incidence(status: NDArray[np.int8], weights: Floats, whole: float) -> float:
 
     `whole` is the sum of the weights.
     """
-    mass = 1.0 / whole
+    mass = 1.0 / whole if len(status) else 0.0
     heirs = whole
     total = 0.0
     for place in range(len(status)):
@@ -153,7 +153,7 @@ def incidence(status: NDArray[np.int8], weights: Floats, whole: float) -> float:
 def incidence_influence(status: NDArray[np.int8], weights: Floats, whole: float, total: float) -> Floats:
     """Each row's influence on `total`, which is the `incidence`, for each unit of its weight."""
     influence = np.empty(len(status))
-    mass = 1.0 / whole
+    mass = 1.0 / whole if len(status) else 0.0
     heirs = whole
     shared = total * mass
     later = total
