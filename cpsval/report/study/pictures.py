@@ -76,7 +76,7 @@ def _coverage(checks: Sequence[Check], index: Index) -> Iterator[Picture]:
         series = Series(promised, covered, low, high, style="points")
         title = f"Coverage of the {bound} bound against its level"
         plot = Plot(title, Axis("promised, %", ticks), Axis("covered, %", ticks), [series], diagonal=True)
-        where = f"This is its worst scenario, {index.scenario_label(check.scenario)}."
+        where = "Shown: the scenario in which it does worst."
         sentence = f"A point below the dashed line covers less than it promises. {where} {worst_rate(check)}"
         yield Picture(plot, printable(sentence), index.anchor(check))
 
@@ -86,7 +86,7 @@ def _worst_case(checks: Sequence[Check], index: Index) -> Iterator[Picture]:
     if promised := [check for check in _banded(checks) if check.expected == "holds"]:
         check = max(promised, key=notability)
         plot = replace(_band_plot(check, index), title=f"Its worst case: {index.claims[check.claim].title}")
-        where = f"In {index.scenario_label(check.scenario)}, the line is the error rate less what is allowed."
+        where = f"The line is the error rate less what is allowed, in {index.scenario_label(check.scenario)}."
         yield Picture(plot, printable(f"{where} {worst_rate(check)}"), index.anchor(check))
 
 
