@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import distributions
 from pathlib import Path
 
+from cpsval import __version__
 from simulations.reporting import table
 
 PACKAGES = (
@@ -41,6 +42,7 @@ class Table:
 
     def markdown(self):
         installed = {package.name.lower(): package.version for package in distributions()}
+        installed["cpsval"] = __version__  # an editable install keeps the version that it was installed at
         versions = ", ".join(f"{name} {installed[name]}" for name in PACKAGES if name in installed)
         columns = ["Operation", "Size", "Peer", "cpsval", "The peer", "Ratio", "Target", "Result", "Note"]
         return "\n\n".join(

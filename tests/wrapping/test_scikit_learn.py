@@ -8,6 +8,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.fixes import parse_version
 
 from cpsval import ConformalSurvival, InputError
 from cpsval.core.outcomes import Outcomes
@@ -31,6 +32,9 @@ def test_each_form_of_the_outcomes_gives_the_same_model():
         expected.score(X, Y, sample_weight=TIME)
 
 
+@pytest.mark.skipif(
+    parse_version(sklearn.__version__) < parse_version("1.8"), reason="its default scorer routes nothing to a pipeline"
+)
 def test_routed_events_and_groups_reach_the_wrapper_through_a_pipeline_and_a_search():
     pipeline, groups = make_pipeline(StandardScaler(), ConformalSurvival(Ridge())), np.arange(200) // 2
     with sklearn.config_context(enable_metadata_routing=True):
